@@ -1,0 +1,1 @@
+"""Cistell: memory-based coreference resolution."""

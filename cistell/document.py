@@ -1,0 +1,165 @@
+"""The data model: a text, its optional layers, and the entities in it.
+
+Offsets count characters of `Document.text`. Every range, of characters or of tokens, excludes its end.
+"""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+Span = tuple[int, int]
+
+ROOT = -1
+NO_HEAD = -2
+
+
+class Multiword(NamedTuple):
+    """One written token that holds several words, as Spanish `del` holds `de` and `el`."""
+
+    first: int
+    stop: int
+    form: str
+    misc: str = "_"
+
+
+@dataclass(frozen=True, slots=True)
+class Tokens:
+    """The words of a document as columns. A column that the source lacks is None; a missing value is `_`.
+
+    Empty nodes stand among the words, with `start == end`. The words of a multiword token divide its
+    characters where they spell it (`John` + `'s`), and otherwise each covers the whole token.
+    """
+
+    forms: Sequence[str]
+    starts: Sequence[int]
+    ends: Sequence[int]
+    lemmas: Sequence[str] | None = None
+    upos: Sequence[str] | None = None
+    xpos: Sequence[str] | None = None
+    feats: Sequence[str] | None = None
+    heads: Sequence[int] | None = None  # an index into these columns, ROOT or NO_HEAD
+    deprels: Sequence[str] | None = None
+    deps: Sequence[str] | None = None  # enhanced dependencies, as CoNLL-U writes them
+    misc: Sequence[str] | None = None  # CoNLL-U's last column, less all coreference annotation
+    empty: frozenset[int] = frozenset()
+    multiwords: Sequence[Multiword] = ()
+
+    def __len__(self) -> int:
+        return len(self.forms)
+
+
+class Sentence(NamedTuple):
+    """A range of tokens."""
+
+    first: int
+    stop: int
+    id: str | None = None
+    speaker: str | None = None
+    addressee: str | None = None
+    opens_paragraph: bool = False
+    comments: tuple[str, ...] = ()
+
+
+class Mention(NamedTuple):
+    """A stretch of text that refers, in one or more parts. A zero has `start == end`.
+
+    `words` and `head_word` point into the document's tokens, where it has them. They say what offsets
+    cannot: which empty node, or which word of a multiword token, is meant.
+    """
+
+    parts: tuple[Span, ...]
+    text: str
+    words: tuple[Span, ...] = ()
+    head: Span | None = None
+    head_word: int | None = None
+    kind: str | None = None  # name, nominal, pronoun or zero
+    confidence: float | None = None  # that the link which brought it into its entity is right
+    attributes: tuple[tuple[str, str], ...] = ()
+
+    @property
+    def start(self) -> int:
+        return self.parts[0][0]
+
+    @property
+    def end(self) -> int:
+        return self.parts[-1][1]
+
+    @property
+    def is_zero(self) -> bool:
+        return self.start == self.end
+
+    def order(self) -> tuple[int, int, int, int]:
+        """The sort key of mentions everywhere: earlier first, then longer first."""
+        first, stop = (self.words[0][0], self.words[-1][1]) if self.words else (0, 0)
+        return first, self.start, -stop, -self.end
+
+
+class Entity(NamedTuple):
+    """Mentions of one thing, in order. In a result it is a grown basket, with its members' attributes."""
+
+    id: int  # its position in `Document.entities`
+    mentions: tuple[Mention, ...]
+    name: str | None = None
+    type: str | None = None
+    gender: str | None = None
+    number: str | None = None
+    hypernyms: tuple[str, ...] = ()
+    label: str | None = None  # what the source file calls it
+
+
+class Link(NamedTuple):
+    """A relation other than identity, from the entity that depends on it to the one it points to."""
+
+    type: str  # split (from a group to one member), bridge, predication, ...
+    source: int
+    target: int
+    mention: int = 0  # the mention of `source` that carries it
+    subtype: str | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Document:
+    """A text and what is known of it. Tokens and sentences come together or not at all."""
+
+    text: str
+    id: str = "doc"
+    tokens: Tokens | None = None
+    sentences: Sequence[Sentence] = ()
+    entities: Sequence[Entity] = ()
+    links: Sequence[Link] = ()
+    meta: Mapping[str, str] = field(default_factory=dict)  # genre, title, ...
+    source: str | None = field(default=None, compare=False)  # the file, for messages
+
+    @property
+    def mentions(self) -> list[Mention]:
+        return sorted((m for entity in self.entities for m in entity.mentions), key=Mention.order)
+
+    def mention(
+        self,
+        words: Sequence[Span],
+        head_word: int | None = None,
+        *,
+        kind: str | None = None,
+        confidence: float | None = None,
+        attributes: tuple[tuple[str, str], ...] = (),
+    ) -> Mention:
+        """The mention that covers these ranges of tokens."""
+        if self.tokens is None:
+            raise ValueError(f"Document {self.id!r} has no tokens.")
+        starts, ends = self.tokens.starts, self.tokens.ends
+        parts = tuple([(starts[first], ends[stop - 1]) for first, stop in words])
+        if self.tokens.empty:
+            parts = tuple([_visible(self.tokens, first, stop) for first, stop in words])
+        text = " ".join([self.text[start:end] for start, end in parts])
+        head = None if head_word is None else (starts[head_word], ends[head_word])
+        return Mention(parts, text, tuple(words), head, head_word, kind, confidence, attributes)
+
+
+def _visible(tokens: Tokens, first: int, stop: int) -> Span:
+    # An empty node at the edge of a mention must not pull the neighbouring space into it.
+    last = stop - 1
+    while first < last and first in tokens.empty:
+        first += 1
+    while first < last and last in tokens.empty:
+        last -= 1
+    return tokens.starts[first], tokens.ends[last]
