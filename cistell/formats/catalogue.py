@@ -1,0 +1,50 @@
+"""What a format is, and how one is chosen for a file."""
+
+import warnings
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator
+from pathlib import Path
+from typing import NamedTuple
+
+from cistell.document import Document
+from cistell.errors import CistellWarning
+from cistell.formats.source import Source, uncompressed
+from cistell.registry import Registry
+
+LeftOut = Counter[str]
+
+
+class Format(NamedTuple):
+    """A file format. Its writer yields text, and counts under a plural noun whatever it cannot hold."""
+
+    name: str
+    extensions: tuple[str, ...]  # the first is given to the files that we name
+    description: str
+    reader: Callable[[Source], Iterator[Document]] | None
+    writer: Callable[[Iterable[Document], LeftOut], Iterator[str]] | None
+    recognises: Callable[[str], bool] | None = None  # from `Source.head`
+
+
+FORMATS: Registry[Format] = Registry("format")
+
+
+def named_by(path: Path) -> list[Format]:
+    """The formats that use this file's extension, those whose main extension it is first."""
+    extension = uncompressed(path).suffix.lower()
+    sharing = [format for format in FORMATS.values() if extension in format.extensions]
+    return sorted(sharing, key=lambda format: format.extensions[0] != extension)
+
+
+def detect(path: Path | None, head: str) -> Format | None:
+    """The extension decides; the first lines do where it is shared, unknown or absent."""
+    sharing = [format for format in (named_by(path) if path else []) if format.reader]
+    for format in FORMATS.values():
+        if (format in sharing or not sharing) and format.recognises and format.recognises(head):
+            return format
+    return sharing[0] if sharing else None
+
+
+def report(left_out: LeftOut, occasion: str) -> None:
+    """One warning for a whole file, or a whole output."""
+    if counts := "; ".join(f"{what}: {count:,}" for what, count in left_out.items() if count):
+        warnings.warn(f"{occasion} left out {counts}.", CistellWarning, stacklevel=3)

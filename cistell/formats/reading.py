@@ -1,0 +1,82 @@
+"""Documents from files, folders and standard input."""
+
+import gc
+import os
+import re
+import warnings
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+
+from cistell.document import Document
+from cistell.errors import CistellError, CistellWarning
+from cistell.formats.catalogue import FORMATS, Format, detect, named_by, report
+from cistell.formats.source import STANDARD, opened
+
+PathLike = str | os.PathLike[str]
+
+_BESIDE_A_CORPUS = re.compile(
+    r"(readme|licen[cs]e|copying|copyright|changelog)(\.(txt|md|rst|html))?|.*\.(readme|copyright)|__MACOSX",
+    re.IGNORECASE,
+)
+
+
+def read(paths: PathLike | Iterable[PathLike], format: str | None = None) -> list[Document]:
+    """All the documents in a file, a folder, standard input (`-`), or several of these."""
+    # A corpus is millions of objects without cycles, which the collector would walk again and again.
+    was_enabled = gc.isenabled()
+    gc.disable()
+    try:
+        return list(iter_read(paths, format))
+    finally:
+        if was_enabled:
+            gc.enable()
+
+
+def iter_read(paths: PathLike | Iterable[PathLike], format: str | None = None) -> Iterator[Document]:
+    """As `read`, one document at a time. A missing path is refused at once, before any work is done."""
+    chosen = None if format is None else FORMATS[format]
+    files: list[Path | None] = []
+    for name in [paths] if isinstance(paths, str | os.PathLike) else paths:
+        if str(name) == STANDARD:
+            files.append(None)
+        elif not (os.fspath(name) and os.path.exists(name)):  # noqa: PTH110 - Path.exists raises on long names
+            raise CistellError(f"Cannot read {str(name)[:200]!r}: no such file or folder. Check the path.")
+        else:
+            files += _corpus_files(Path(name), chosen) if Path(name).is_dir() else [Path(name)]
+    return (document for file in files for document in _read_file(file, chosen))
+
+
+def _read_file(path: Path | None, chosen: Format | None) -> Iterator[Document]:
+    with opened(path) as source:
+        format = chosen or detect(path, source.head) or FORMATS["text"]
+        if format.reader is None:
+            raise CistellError(f"The format {format.name!r} can be written but not read. Choose another.")
+        yield from format.reader(source)
+    report(source.left_out, f"Reading {source.name}")
+
+
+def _corpus_files(folder: Path, chosen: Format | None) -> list[Path]:
+    files = [
+        path
+        for path in sorted(folder.rglob("*"))
+        if path.is_file()
+        and not any(p[0] == "." or _BESIDE_A_CORPUS.fullmatch(p) for p in path.relative_to(folder).parts)
+    ]
+    if chosen:
+        wanted = [path for path in files if chosen in named_by(path)] or files
+    else:
+        wanted = [path for path in files if named_by(path) or _is_recognised(path)]
+    if not wanted:
+        remedy = "Name the format of its files with --from." if files else "Check the path."
+        raise CistellError(f"The folder {folder} holds no file of a known format. {remedy}")
+    if not chosen and (skipped := sorted({*files} - {*wanted})):
+        message = (
+            f"Reading {folder} left out files of no known format: {len(skipped):,}, such as {skipped[0]}."
+        )
+        warnings.warn(message, CistellWarning, stacklevel=3)
+    return wanted
+
+
+def _is_recognised(path: Path) -> bool:
+    with opened(path) as source:
+        return detect(path, source.head) is not None
