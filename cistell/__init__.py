@@ -1,1 +1,60 @@
 """Cistell: memory-based coreference resolution."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+from cistell.document import Document, Entity, Link, Mention
+from cistell.errors import CistellError, CistellWarning
+
+if TYPE_CHECKING:
+    from cistell.comparison import compare
+    from cistell.config import Config, load_config
+    from cistell.evaluation import evaluate
+    from cistell.formats import read, write
+    from cistell.pairs import feature, mention_feature
+    from cistell.resolver import Resolver, load
+    from cistell.scoring import score
+    from cistell.training import train
+
+# Imported on first use, so that scoring a file or asking for help loads no model code.
+_MODULES = {
+    "Config": "config",
+    "Resolver": "resolver",
+    "compare": "comparison",
+    "evaluate": "evaluation",
+    "feature": "pairs",
+    "load": "resolver",
+    "load_config": "config",
+    "mention_feature": "pairs",
+    "read": "formats",
+    "score": "scoring",
+    "train": "training",
+    "write": "formats",
+}
+
+__all__ = [
+    "CistellError",
+    "CistellWarning",
+    "Config",
+    "Document",
+    "Entity",
+    "Link",
+    "Mention",
+    "Resolver",
+    "compare",
+    "evaluate",
+    "feature",
+    "load",
+    "load_config",
+    "mention_feature",
+    "read",
+    "score",
+    "train",
+    "write",
+]
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _MODULES:
+        raise AttributeError(f"module 'cistell' has no attribute {name!r}")
+    return getattr(import_module(f"cistell.{_MODULES[name]}"), name)

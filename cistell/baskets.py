@@ -1,8 +1,9 @@
 """Baskets: what is known of each mention of a document, as columns."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
 from functools import cached_property
+from typing import Any, TypeVar, cast
 
 import numpy as np
 from numpy.typing import NDArray
@@ -12,6 +13,7 @@ from cistell.document import Mention
 from cistell.words import Ints, Words, intern
 
 Flags = NDArray[np.bool_]
+T = TypeVar("T")
 
 _KIND_LABELS = [kind.label for kind in Kind]
 
@@ -53,9 +55,17 @@ class Baskets:
     relative_to: Ints
     given: Sequence[Mention] | None = None  # the caller's own mentions, row by row
     vectors: NDArray[np.float32] | None = None  # from a trained reader
+    doubtful: Flags | None = None  # rows that count as mentions only if they join an entity
+    _derived: dict[object, Any] = field(default_factory=dict, init=False, repr=False)
 
     def __len__(self) -> int:
         return len(self.head)
+
+    def derived(self, compute: Callable[["Baskets"], T]) -> T:
+        """A column of someone else's making, computed once however many batches ask for it."""
+        if compute not in self._derived:
+            self._derived[compute] = compute(self)
+        return cast(T, self._derived[compute])
 
     def mention(self, row: int, confidence: float | None = None) -> Mention:
         kind = _KIND_LABELS[self.kind[row]]

@@ -1,5 +1,6 @@
 """Where the shipped data lies."""
 
+import tomllib
 from pathlib import Path
 from typing import Literal
 
@@ -9,3 +10,8 @@ def shipped(kind: Literal["configs", "features", "models"]) -> Path:
     package = Path(__file__).resolve().parent
     installed = package / "data" / kind
     return installed if installed.is_dir() else package.parent / kind
+
+
+def shipped_schemes() -> dict[str, str]:
+    """The annotation schemes that have a name, each with a line that describes it."""
+    return tomllib.loads((shipped("features") / "schemes.toml").read_text(encoding="utf-8"))

@@ -108,7 +108,9 @@ class Words:
         count, opened, opener = 0, -1, ""
         for at in marks.tolist():
             mark = self.spellings[self.spelling[at]]
-            if opened >= 0 and (self.paragraph[at] != self.paragraph[opened] or at - opened > _LONGEST_QUOTATION):
+            if opened >= 0 and (
+                self.paragraph[at] != self.paragraph[opened] or at - opened > _LONGEST_QUOTATION
+            ):
                 opened = -1
             if opened < 0:
                 if mark != "'" or not self._touches_previous(at):

@@ -1,0 +1,87 @@
+"""Grown baskets as the entities of a result."""
+
+from collections import Counter
+from dataclasses import replace
+
+import numpy as np
+
+from cistell.attributes import Attribute, EntityType, Gender, Kind, Number, WordClass
+from cistell.baskets import Baskets
+from cistell.document import Document, Entity, Mention
+from cistell.growth.strategy import Links
+from cistell.memory import Floats
+
+_NAMED_AFTER = 20
+
+
+def result(baskets: Baskets, links: Links, confidence: Floats | None, *, singletons: bool) -> Document:
+    """The baskets' document, with these entities in place of any that it had."""
+    entity = links.entities()
+    shown = np.bincount(entity, minlength=len(entity))[entity] > 1
+    if singletons:
+        shown |= True if baskets.doubtful is None else ~baskets.doubtful
+    grown: dict[int, list[int]] = {}
+    rows = np.flatnonzero(shown)
+    for row, first in zip(rows.tolist(), entity[rows].tolist(), strict=True):
+        grown.setdefault(first, []).append(row)
+    sure = [None] * len(entity) if confidence is None else confidence.round(4).tolist()
+    held = _Holdings(baskets)
+    entities = []
+    for members in grown.values():
+        # The first mention was brought in by no link; the one that reached it speaks for it.
+        opening = sure[members[1]] if len(members) > 1 else None
+        mentions = [
+            baskets.mention(members[0], opening),
+            *[baskets.mention(row, sure[row]) for row in members[1:]],
+        ]
+        entities.append(held.entity(len(entities), members, mentions))
+    return replace(baskets.words.document, entities=entities, links=())
+
+
+class _Holdings:
+    """The columns that describe an entity, as lists: they are read one value at a time."""
+
+    def __init__(self, b: Baskets) -> None:
+        self.wordnet = b.words.language.wordnet
+        self.kind, self.type = b.kind.tolist(), b.entity_type.tolist()
+        self.gender, self.number, self.sense = b.gender.tolist(), b.number.tolist(), b.senses[:, 0].tolist()
+        self.name_length = (b.name_words >= 0).sum(axis=1).tolist()
+        genitive = (b.words.word_class[b.stop - 1] == WordClass.GENITIVE) & (b.stop - 1 > b.head)
+        self.end = [b.words.tokens.ends[last] for last in (b.stop - 1 - genitive).tolist()]
+
+    def entity(self, number: int, members: list[int], mentions: list[Mention]) -> Entity:
+        kind = self.kind
+        pronouns = [row for row in members if kind[row] >= Kind.PRONOUN]
+        nouns = [row for row in members if kind[row] < Kind.PRONOUN]
+        sense = next(
+            (self.sense[row] for row in nouns if kind[row] == Kind.NOMINAL and self.sense[row] >= 0), -1
+        )
+        return Entity(
+            number,
+            tuple(mentions),
+            self._name(members, mentions),
+            _commonest(EntityType, self.type, nouns, pronouns),
+            _commonest(Gender, self.gender, pronouns, nouns),
+            _commonest(Number, self.number, nouns, pronouns),
+            self.wordnet.hypernyms(sense),
+        )
+
+    def _name(self, members: list[int], mentions: list[Mention]) -> str:
+        """The fullest name with the fewest other words; failing that, the first noun phrase."""
+        rows = list(zip(members, mentions, strict=True))
+        names = [(row, mention) for row, mention in rows if self.kind[row] == Kind.NAME][:_NAMED_AFTER]
+        if names:
+            row, mention = min(names, key=lambda name: (-self.name_length[name[0]], len(name[1].text)))
+        else:
+            row, mention = next((pair for pair in rows if self.kind[pair[0]] == Kind.NOMINAL), rows[0])
+        cut = max(mention.end - self.end[row], 0)
+        return " ".join(mention.text[: len(mention.text) - cut].split())
+
+
+def _commonest(attribute: type[Attribute], values: list[int], *witnesses: list[int]) -> str | None:
+    """The commonest known value among the first group of members that has any."""
+    for rows in witnesses:
+        known = [values[row] for row in rows if values[row]]
+        if known:
+            return attribute(known[0] if len(known) < 3 else Counter(known).most_common(1)[0][0]).label
+    return None

@@ -1,0 +1,58 @@
+"""The memory's votes on one document's pairs, each taken once however many strategies ask."""
+
+from collections.abc import Iterable
+from typing import NamedTuple
+
+import numpy as np
+
+from cistell.baskets import Baskets
+from cistell.errors import CistellError
+from cistell.memory import Floats, Memory, Votes
+from cistell.pairs import Pairs
+from cistell.pairs.candidates import candidates
+from cistell.words import Ints
+
+
+class Judged(NamedTuple):
+    """Pairs with their votes, ordered by m2 and then m1."""
+
+    m1: Ints
+    m2: Ints
+    probability: Floats
+    distance: Floats
+
+
+class Evidence:
+    def __init__(self, baskets: Baskets, memory: Memory | None) -> None:
+        self.baskets = baskets
+        self._memory = memory
+        self._candidates: dict[int, Judged] = {}
+        self.further: dict[tuple[int, int], tuple[float, float]] = {}  # (m1, m2) to the vote and distance
+
+    @property
+    def memory(self) -> Memory:
+        if self._memory is None:
+            raise CistellError(
+                "This model was trained as a baseline and has no memory. Choose a baseline strategy, "
+                "or train it with another: cistell train CORPUS -c classic -o MODEL"
+            )
+        return self._memory
+
+    def candidates(self, window: int) -> Judged:
+        """The votes on every mention's candidates."""
+        if window not in self._candidates:
+            none = np.empty(0, dtype=np.int64)
+            batches = [(none, none, *Votes(np.empty(0), np.empty(0)))]
+            for pairs in candidates(self.baskets, window, self.memory.shortlist):
+                batches.append((pairs.m1, pairs.m2, *self.memory.vote(pairs)))
+            self._candidates[window] = Judged(*map(np.concatenate, zip(*batches, strict=True)))
+        return self._candidates[window]
+
+    def ask(self, pairs: Iterable[tuple[int, int]]) -> None:
+        """Add the votes on these pairs to `further`, in one batch."""
+        new = [pair for pair in dict.fromkeys(pairs) if pair not in self.further]
+        if new:
+            votes = self.memory.vote(Pairs(self.baskets, *np.array(new).T))
+            self.further.update(
+                zip(new, zip(*(column.tolist() for column in votes), strict=True), strict=True)
+            )

@@ -1,0 +1,70 @@
+"""The working parts that a model's config names. Each is imported only if it is chosen."""
+
+from functools import partial
+from typing import Any
+
+from cistell.analysis import Analyser
+from cistell.config import Config, MemorySettings
+from cistell.errors import CistellError
+from cistell.growth import STRATEGIES, VETOES
+from cistell.languages import load_language
+from cistell.memory import Memory
+from cistell.model import Model
+from cistell.pairs import feature_matrix, feature_set
+
+
+def check(config: Config) -> None:
+    """Refuse, before any long work, the names that no registry knows and the parts that do not fit together."""
+    try:
+        STRATEGIES[config.growth.strategy]
+        for veto in config.growth.vetoes:
+            VETOES[veto]
+        feature_set(config.memory.features)
+        load_language(config.language)
+    except CistellError as error:
+        raise CistellError(f"In the config {config.name!r}: {error}") from None
+    if config.memory.metric == "learned" and config.analyser.name != "encoder":
+        raise CistellError(
+            f"In the config {config.name!r}: the learned metric is trained with the reader. "
+            'Set analyser.name = "encoder", or memory.metric = "overlap".'
+        )
+
+
+def build_analyser(model: Model) -> Analyser:
+    settings, language = model.config.analyser, load_language(model.config.language)
+    if settings.name == "syntax":
+        from cistell.analysis.syntax import SyntaxAnalyser
+
+        return SyntaxAnalyser(language, pipeline=settings.pipeline, syntax=settings.syntax)
+    from cistell.analysis.encoder.analyser import EncoderAnalyser
+    from cistell.analysis.encoder.pretrained import Encoder
+
+    return EncoderAnalyser(language, Encoder(settings, model.encoder_files), model.graphs, model.schemes)
+
+
+def build_classifier(settings: MemorySettings, seed: int = 0) -> Any:
+    """An unfitted estimator."""
+    if settings.metric == "learned":
+        from cistell.memory.learned import PrecedentClassifier
+
+        return PrecedentClassifier(settings.k, settings.precedents, seed)
+    from cistell.memory.overlap import OverlapClassifier
+
+    numeric = tuple(column for column, each in enumerate(feature_set(settings.features)) if each.numeric)
+    # Saturated, so that the long distances of a book are not far from every stored pair.
+    return OverlapClassifier(n_neighbors=settings.k, weights=settings.votes, numeric=numeric, saturate=True)
+
+
+def build_memory(model: Model) -> Memory:
+    """The model's memory; its classifier is unfitted if the model has stored nothing yet."""
+    settings = model.config.memory
+    classifier = build_classifier(settings, model.config.seed)
+    if model.memory:
+        classifier = classifier.from_arrays(model.memory, **classifier.get_params())
+    features = feature_set(settings.features)
+    if settings.metric == "overlap":
+        return Memory(partial(feature_matrix, features), classifier)
+    from cistell.memory.space import Space
+
+    space = Space(model.graphs, features, model.config.reader.shortlist)
+    return Memory(space.place, classifier, space.shortlist)

@@ -1,0 +1,88 @@
+"""From annotated documents to a resolver."""
+
+from collections.abc import Iterable
+from dataclasses import replace
+from importlib.util import find_spec
+from pathlib import Path
+from typing import Any
+
+from numpy.typing import NDArray
+
+from cistell.baskets import Flags
+from cistell.config import Config, load_config
+from cistell.document import Document
+from cistell.errors import CistellError
+from cistell.growth import STRATEGIES
+from cistell.model import Model
+from cistell.pairs import feature_set
+from cistell.parts import build_analyser, build_memory, check
+from cistell.resolver import Resolver
+from cistell.training.corpora import Corpus, configured_corpora, own_corpus
+from cistell.training.memorising import calibrated, labelled, memorise, sampled_instances
+
+
+def train(
+    documents: Iterable[Document] | None,
+    config: Config | str | Path = "classic",
+    *,
+    dev: Iterable[Document] = (),
+    checkpoint: str | Path | None = None,
+) -> Resolver:
+    """Train on these documents or, given None, on the corpora that the config lists.
+
+    `dev` calibrates the confidences. A reader's training is saved in the `checkpoint` file as it goes, and
+    resumes from there if the documents and the config are the same.
+    """
+    config = load_config(config)
+    check(config)
+    if documents is None:
+        corpora = configured_corpora(config)
+        if dev := list(dev):
+            corpora.append(Corpus(replace(corpora[0].settings, scheme=config.scheme), [], dev))
+    else:
+        config = replace(config, corpora=())
+        corpora = [own_corpus(documents, dev, config)]
+    model, corpora = train_analyser(config, corpora, None if checkpoint is None else Path(checkpoint))
+    analyser = build_analyser(model)
+    if not STRATEGIES[config.growth.strategy].needs_memory:
+        return Resolver(model, analyser)
+    if not model.memory:
+        complete = (corpus for corpus in corpora if not corpus.settings.partial)
+        found = (labelled(analyser, c.train, c.settings.scheme, config.mentions) for c in complete)
+        model = memorise(model, (document for documents in found for document in documents))
+    held_out: dict[str, list[Document]] = {}
+    for corpus in corpora:
+        if corpus.dev:
+            held_out.setdefault(corpus.settings.scheme, []).extend(corpus.dev)
+    return Resolver(calibrated(Resolver(model, analyser), held_out), analyser)
+
+
+def train_analyser(
+    config: Config, corpora: list[Corpus], checkpoint: Path | None = None
+) -> tuple[Model, list[Corpus]]:
+    """A model whose analyser works, and the corpora as they were divided into train and dev.
+
+    The learned metric is trained with the reader, so its memory is filled here too.
+    """
+    features = tuple(each.name for each in feature_set(config.memory.features))
+    schemes = tuple(dict.fromkeys(corpus.settings.scheme for corpus in corpora))
+    scheme = config.scheme if config.scheme in schemes or not schemes else schemes[0]
+    model = Model(replace(config, scheme=scheme, memory=replace(config.memory, features=features)), schemes)
+    if config.analyser.name == "syntax":
+        return model, corpora
+    if find_spec("torch") is None:
+        raise CistellError(
+            'Training a reader needs torch. Install the extra (in the checkout: pip install ".[train]"), '
+            "or train without one: -c classic"
+        )
+    from cistell.training.reader import train_reader
+
+    return train_reader(model, corpora, checkpoint)
+
+
+def instances(documents: Iterable[Document], config: Config) -> tuple[NDArray[Any], Flags, tuple[int, ...]]:
+    """The pairs that an overlap memory would store: their features, their classes and the numeric columns."""
+    model = Model(config, (config.scheme,))
+    found = labelled(build_analyser(model), list(documents), config.scheme, config.mentions)
+    numeric = tuple(column for column, each in enumerate(feature_set(config.memory.features)) if each.numeric)
+    return *sampled_instances(build_memory(model), found, config), numeric
