@@ -1,5 +1,6 @@
 """Checks on whole documents: that a response answers its key, and whether there are heads to match."""
 
+import re
 from collections import defaultdict, deque
 from collections.abc import Sequence
 from itertools import zip_longest
@@ -45,7 +46,8 @@ def pair_documents(
 
 def _is_unnamed(doc: Document) -> bool:
     # A reader names a document after its file when the file gives it no name.
-    return doc.source is not None and doc.id.startswith(Path(doc.source).name.partition(".")[0])
+    stem = Path((doc.source or "").removesuffix(".gz")).stem
+    return re.fullmatch(rf"{re.escape(stem)}(-\d+)?", doc.id) is not None
 
 
 def has_words(doc: Document) -> bool:

@@ -17,16 +17,40 @@ Places = Mapping[int, Place]
 
 # Corpora nest about ten deep. The assignment takes time cubic in the depth.
 MAX_DEPTH = 200
+# Past a thousand unmatched mentions a side, a full matrix would make time and memory quadratic.
+MAX_CELLS = 1_000_000
 
 
 def twins(key: Places, response: Places, match: str) -> dict[int, int]:
-    """Pair mentions, key to response. Among equally good twins the lower number wins."""
-    pairs = assign(_by_dependencies(key, response))
+    """Pair mentions, key to response. Both are numbered in order: earlier first, then shorter."""
+    zeros = [{i: place for i, place in side.items() if place.is_zero} for side in (key, response)]
+    pairs = _best_pairs(_by_dependencies, *zeros)
     pairs |= _identical(*_unpaired(key, response, pairs), heads=match == "head")
     if match != "exact":
         weigh = _by_head if match == "head" else _by_part
-        pairs |= assign(weigh(*_unpaired(key, response, pairs)))
+        pairs |= _best_pairs(weigh, *_unpaired(key, response, pairs))
     return pairs
+
+
+def _best_pairs(weigh: Callable[[Places, Places], Weights], key: Places, response: Places) -> dict[int, int]:
+    weights = weigh(key, response)
+    edges = [(k, r) for k, row in weights.items() for r in row]
+    contested = len(edges) > min(len({k for k, _ in edges}), len({r for _, r in edges}))
+    if not contested or len(key) * len(response) > MAX_CELLS:
+        return assign(weights)
+    # Among equally good assignments the CorefUD scorer takes the one that SciPy finds in the full matrix,
+    # which even unrelated mentions sway. Nothing but the same call gives the same last digits.
+    import numpy as np
+    from scipy.optimize import linear_sum_assignment
+
+    keys, responses = list(key), list(response)
+    matrix = np.zeros((len(keys), len(responses)))
+    rows, columns = np.transpose(edges)
+    matrix[np.searchsorted(keys, rows), np.searchsorted(responses, columns)] = [
+        weights[k][r] for k, r in edges
+    ]
+    best = zip(*linear_sum_assignment(matrix, maximize=True), strict=True)
+    return {keys[i]: responses[j] for i, j in best if matrix[i, j]}
 
 
 def boundary_scores(key: Places, response: Places) -> tuple[Tally, Tally]:

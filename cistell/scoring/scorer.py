@@ -96,7 +96,7 @@ class _Scorer:
         return replace(count(key_entities, entities, pairs), semeval=semeval, mor=mor)
 
     def _mentions(self, axis: Axis, side: str) -> tuple[Places, list[int]]:
-        """The mentions that count, and the entity of each. Ties go by this order: earlier, then shorter."""
+        """The mentions that count, earlier and then shorter first, and the entity of each."""
         entities = list(axis.doc.entities)
         if not self.singletons:
             # A singleton that will be dropped must not take a repeated mention from a chain.
