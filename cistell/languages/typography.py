@@ -24,9 +24,9 @@ _ESCAPES = {
 }
 
 # White space, with the control and zero-width characters that look like none.
-_BLANK = r"\s\x00-\x1f\x7f-\x9f\u200b\u200e\u200f\u2060\ufeff"
+BLANK = r"\s\x00-\x1f\x7f-\x9f\u200b\u200e\u200f\u2060\ufeff"
 _ADDRESSES = (
-    rf"""(?i:https?://|ftp://|www\.)[^{_BLANK}<>"“”]*[^{_BLANK}<>"“”.,;:!?)\]'’]""",
+    rf"""(?i:https?://|ftp://|www\.)[^{BLANK}<>"“”]*[^{BLANK}<>"“”.,;:!?)\]'’]""",
     # The bounds keep a long run of dotted words from being read again at each of them.
     r"[^\W_][\w.+-]{0,63}+@[\w-]{1,63}+(?:\.[\w-]{1,63}+)+",
     r"[^\W_]{1,63}+\.(?:com|org|net|edu|gov|io)\b",
@@ -57,7 +57,7 @@ def token_pattern(special: Iterable[str], *, prefix: str, clitic: str) -> re.Pat
         *(rf"(?:{shape})(?!{mark})" for shape in special),
         rf"(?:\d++(?:[.,:/]\d++)*[.,:/](?=\d)|(?:{prefix})[-‐‑](?=[^\W_]))?"
         rf"{letters}(?:(?:_++|['’](?!(?:{clitic})\b)){letters})*+",
-        rf"(?:\.{{2,}}+|-{{2,}}+|[!?]++|``|''|\*++|_++|=++|[\U0001f1e6-\U0001f1ff]{{2}}|[^{_BLANK}])"
-        rf"(?:\u200d[^\w{_BLANK}]|{mark})*+",
+        rf"(?:\.{{2,}}+|-{{2,}}+|[!?]++|``|''|\*++|_++|=++|[\U0001f1e6-\U0001f1ff]{{2}}|[^{BLANK}])"
+        rf"(?:\u200d[^\w{BLANK}]|{mark})*+",
     )
-    return re.compile(rf"(?![{_BLANK}])(?:{'|'.join(shapes)})")
+    return re.compile(rf"(?![{BLANK}])(?:{'|'.join(shapes)})")

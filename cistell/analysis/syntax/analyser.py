@@ -1,0 +1,59 @@
+"""From documents to baskets."""
+
+from collections.abc import Iterable, Iterator
+from functools import cached_property
+
+from cistell.analysis.syntax.conventions import load_schemes
+from cistell.analysis.syntax.filling import fill
+from cistell.analysis.syntax.mentions import find_phrases, given_phrases
+from cistell.analysis.syntax.parsing import Parser
+from cistell.analysis.syntax.relabelling import relabel
+from cistell.analysis.syntax.tree import Parse, Tree
+from cistell.baskets import Baskets
+from cistell.document import Document
+from cistell.errors import unknown
+from cistell.languages import Language
+from cistell.words import Words
+
+_SOURCES = ("parser", "corpus")
+
+
+class SyntaxAnalyser:
+    """Finds mentions in dependency trees: the pipeline's, or with `syntax="corpus"` the documents' own."""
+
+    def __init__(
+        self, language: Language, *, pipeline: str = "en_core_web_md", syntax: str = "parser"
+    ) -> None:
+        if syntax not in _SOURCES:
+            raise unknown("source of syntax", syntax, _SOURCES)
+        self.language = language
+        self.pipeline = pipeline
+        self.syntax = syntax
+        self.schemes = load_schemes(language)
+
+    @cached_property
+    def _parser(self) -> Parser:
+        return Parser(self.pipeline)
+
+    def analyse(
+        self, documents: Iterable[Document], *, scheme: str, gold_mentions: bool = False
+    ) -> Iterator[Baskets]:
+        """Each document's baskets, lazily and in order. `gold_mentions` takes the spans from its entities."""
+        conventions = self.schemes[scheme]
+
+        def baskets(document: Document) -> Baskets:
+            document, parse = self._parse(document)
+            tree = Tree(Words(document, self.language), parse)
+            relabel(tree)
+            if gold_mentions:
+                return fill(tree, *given_phrases(tree))
+            return fill(tree, find_phrases(tree, conventions))
+
+        return map(baskets, documents)
+
+    def _parse(self, document: Document) -> tuple[Document, Parse]:
+        if self.syntax == "corpus":
+            return document, Parse.of_columns(document)
+        if document.tokens is None:
+            return self._parser.parse_text(document)
+        return document, self._parser.parse_tokens(document.tokens, document.sentences)

@@ -1,0 +1,130 @@
+"""What a head says of its referent: kind, type, gender and number."""
+
+from cistell.analysis.syntax.relabelling import is_title
+from cistell.analysis.syntax.tree import Tree
+from cistell.attributes import EntityType, Gender, Kind, Number, WordClass
+
+# The labels of spaCy's pipelines. Any other label is a name of type OTHER.
+_NAMED_TYPES = {
+    label: entity_type
+    for entity_type, labels in {
+        EntityType.PERSON: "PERSON PER NORP",
+        EntityType.ORGANIZATION: "ORG",
+        EntityType.PLACE: "GPE LOC FAC",
+        EntityType.TIME: "DATE TIME",
+        EntityType.NUMBER: "CARDINAL ORDINAL QUANTITY PERCENT MONEY",
+        EntityType.EVENT: "EVENT",
+        EntityType.OBJECT: "PRODUCT",
+    }.items()
+    for label in labels.split()
+}
+_FEATURES = {
+    "Number=Sing": Number.SINGULAR,
+    "Number=Plur": Number.PLURAL,
+    "Number=Ptan": Number.PLURAL,
+    "Gender=Masc": Gender.MASCULINE,
+    "Gender=Fem": Gender.FEMININE,
+    "Gender=Neut": Gender.NEUTER,
+}
+_PENN_NUMBERS = {"NN": Number.SINGULAR, "NNP": Number.SINGULAR, "NNS": Number.PLURAL, "NNPS": Number.PLURAL}
+# What may be `he` or `she`.
+_ANIMATE = (EntityType.UNKNOWN, EntityType.PERSON, EntityType.ANIMAL)
+
+
+def _feature(tree: Tree, at: int, name: str) -> int:
+    features = tree.feats[at]
+    start = features.find(name + "=")
+    return _FEATURES.get(features[start:].partition("|")[0], 0) if start >= 0 else 0
+
+
+def kind(tree: Tree, at: int) -> Kind:
+    if at in tree.words.tokens.empty:
+        return Kind.ZERO
+    tag = tree.tag[at]
+    if tag == "PROPN":
+        return Kind.NAME
+    pronoun = WordClass.PERSONAL <= tree.entry[at].word_class <= WordClass.INDEFINITE_PRONOUN
+    if tag in ("PRON", "DET") or (pronoun and tag != "NOUN") or tree.form[at] in tree.lists["place adverbs"]:
+        return Kind.PRONOUN
+    return Kind.NOMINAL
+
+
+def name_words(tree: Tree, at: int) -> list[int]:
+    """The words of a personal name, with its titles."""
+    return sorted([at, *(c for c in tree.children[at] if tree.relation[c] in ("flat", "title"))])
+
+
+def word_type(tree: Tree, at: int) -> int:
+    """The entity type of the phrase that this word heads."""
+    entry, form = tree.entry[at], tree.form[at]
+    label = tree.names[at] if tree.names else ""
+    named = _NAMED_TYPES.get(label, EntityType.OTHER) if label else EntityType.UNKNOWN
+    match kind(tree, at):
+        case Kind.NAME:
+            return _name_type(tree, at, named)
+        case Kind.NOMINAL if tree.tag[at] in ("NUM", "SYM"):
+            year = len(form) == 4 and form.isdigit() and not tree.names
+            return EntityType.TIME if year or named == EntityType.TIME else EntityType.NUMBER
+        case Kind.NOMINAL:
+            return EntityType.PERSON if entry.gender else entry.entity_type or named
+    if form in tree.lists["place adverbs"]:
+        return EntityType.PLACE
+    human = entry.person in (1, 2) or entry.gender in (Gender.MASCULINE, Gender.FEMININE)
+    return EntityType.PERSON if human or form in tree.lists["indefinite persons"] else EntityType.UNKNOWN
+
+
+def _name_type(tree: Tree, at: int, named: int) -> int:
+    words, entry = name_words(tree, at), tree.entry[at]
+    if tree.form[at] in tree.lists["months"] and named != EntityType.PERSON:
+        return EntityType.TIME
+    if any(is_title(tree, word) for word in words):
+        return EntityType.PERSON
+    # The recogniser often takes a first name that it has not seen for a company or a town.
+    thing = entry.entity_type in (EntityType.PLACE, EntityType.ORGANIZATION, EntityType.TIME)
+    bare = tree.child(at, ("det", "compound")) < 0
+    if (
+        entry.name_gender
+        and bare
+        and (len(words) > 1 or not thing)
+        and not (named and entry.noun >= 0 and len(words) == 1)
+    ):
+        return EntityType.PERSON
+    return named or entry.entity_type
+
+
+def gender(tree: Tree, at: int, entity_type: int) -> int:
+    entry = tree.entry[at]
+    mention_kind = kind(tree, at)
+    if mention_kind == Kind.PRONOUN:
+        thing = entry.word_class == WordClass.DEMONSTRATIVE and entry.number == Number.SINGULAR
+        return Gender.NEUTER if thing or entity_type == EntityType.PLACE else entry.gender
+    if entity_type not in _ANIMATE:
+        return _feature(tree, at, "Gender") or Gender.NEUTER
+    if mention_kind != Kind.NAME:
+        return entry.gender or _feature(tree, at, "Gender")
+    words = name_words(tree, at)
+    titles = [word for word in words if word < at or is_title(tree, word)]
+    for title in titles:
+        if tree.entry[title].gender:
+            return tree.entry[title].gender
+    names = [word for word in words if word not in titles]
+    # One name after a title is a surname, whatever else it may be.
+    if not names or (titles and len(names) == 1):
+        return Gender.UNKNOWN
+    return tree.entry[names[0]].name_gender or (entry.gender if len(names) == 1 else Gender.UNKNOWN)
+
+
+def number(tree: Tree, at: int, entity_type: int) -> int:
+    entry = tree.entry[at]
+    mention_kind = kind(tree, at)
+    if mention_kind == Kind.PRONOUN:
+        return entry.number
+    if tree.tag[at] == "NUM":
+        one = entity_type == EntityType.TIME or tree.words.language.lemma(tree.form[at]) == "1"
+        return Number.SINGULAR if one else Number.UNKNOWN
+    tagged = _feature(tree, at, "Number") or _PENN_NUMBERS.get(tree.xpos[at], 0)
+    if mention_kind != Kind.NAME:
+        return tagged or entry.number
+    # `the United Nations` may be `it` or `they`.
+    body = entity_type in (EntityType.ORGANIZATION, EntityType.PLACE)
+    return Number.UNKNOWN if body and tagged == Number.PLURAL else tagged or Number.SINGULAR

@@ -1,0 +1,263 @@
+"""Which stretches of a tree are mentions."""
+
+from bisect import bisect_left, bisect_right
+from collections import Counter
+from collections.abc import Iterator
+from itertools import accumulate
+from typing import NamedTuple
+
+from cistell.analysis.syntax.conventions import Scheme
+from cistell.analysis.syntax.meaning import word_type
+from cistell.analysis.syntax.pleonastic import is_pleonastic
+from cistell.analysis.syntax.tree import NOMINAL_TAGS, Tree
+from cistell.attributes import EntityType, WordClass
+from cistell.document import ROOT, Mention
+from cistell.errors import CistellError
+
+_PERSONAL = (WordClass.PERSONAL, WordClass.POSSESSIVE, WordClass.REFLEXIVE)
+_ARGUMENTS = frozenset({"nsubj", "obj", "iobj", "obl", "nmod", "agent"})
+_NEVER_HEADS = frozenset(
+    {"flat", "title", "fixed", "goeswith", "case", "cc", "mark", "punct", "det", "quantmod", "advmod"}
+    | {"amod", "nummod", "reparandum", "discourse", "aux", "preconj"}
+)
+_BEFORE_HEAD = frozenset(
+    {"det", "amod", "compound", "nummod", "poss", "title", "nmod", "quantmod", "flat", "dep", "acl"}
+)
+_AFTER_HEAD = frozenset(
+    {"flat", "nmod", "relcl", "acl", "amod", "nummod", "compound", "det", "goeswith", "fixed", "prep"}
+)
+_PAIRS = (("(", ")"), ("[", "]"))
+
+
+class Phrase(NamedTuple):
+    first: int
+    stop: int
+    head: int
+    top: int  # the word by which it hangs in the tree; the head, unless that was given
+    coordinated: bool = False
+
+
+def conjuncts(tree: Tree, at: int) -> list[int]:
+    """The later members of the coordination of nominals that this word opens."""
+    return [c for c in tree.children[at] if tree.relation[c] == "conj" and tree.tag[c] in NOMINAL_TAGS]
+
+
+def antecedent(tree: Tree, at: int) -> int:
+    """The word that a relative pronoun stands for; -1 for any other word."""
+    word_class = tree.entry[at].word_class
+    if word_class != WordClass.RELATIVE and tree.form[at] not in tree.lists["also relative"]:
+        return -1
+    clause = tree.verb[at]
+    while clause >= 0 and tree.relation[clause] in ("xcomp", "ccomp", "conj"):
+        clause = tree.verb[clause]
+    if clause < 0 or tree.relation[clause] != "relcl":
+        return -1
+    opens = word_class == WordClass.RELATIVE or at == tree.extent[0][clause]
+    return tree.parent[clause] if opens else -1
+
+
+def find_phrases(tree: Tree, scheme: Scheme) -> list[Phrase]:
+    """The mentions that the rules find, earlier first and then longer first."""
+    finder = _Finder(tree, scheme)
+    spans: dict[tuple[int, int], Phrase] = {}
+    for at in tree.order:
+        if finder.is_head(at):
+            for phrase in finder.phrases(at):
+                spans.setdefault((phrase.first, -phrase.stop), phrase)
+    return [spans[span] for span in sorted(spans)]
+
+
+class _Finder:
+    def __init__(self, tree: Tree, scheme: Scheme) -> None:
+        self.tree = tree
+        self.scheme = scheme
+        self.lemma = tree.words.lemma.tolist()
+        self.n_uses = Counter(
+            lemma for lemma, tag in zip(self.lemma, tree.tag, strict=True) if tag in NOMINAL_TAGS
+        )
+        self.open_brackets = [
+            [0, *accumulate((form == opener) - (form == closer) for form in tree.form)]
+            for opener, closer in _PAIRS
+        ]
+        self.quotes = [0, *accumulate(form == '"' for form in tree.form)]
+        self.sentence = tree.words.sentence.tolist()
+
+    def is_head(self, at: int) -> bool:
+        tree = self.tree
+        tag, relation, word_class = tree.tag[at], tree.relation[at], tree.entry[at].word_class
+        if at in tree.words.tokens.empty or word_class >= WordClass.QUOTE and tag not in ("SYM", "NOUN"):
+            return False
+        if word_class in _PERSONAL and tag not in ("NOUN", "PROPN", "NUM"):
+            return not is_pleonastic(tree, at)
+        if tag == "ADV":
+            return (
+                self.scheme.place_adverbs
+                and tree.form[at] in tree.lists["place adverbs"]
+                and relation != "expl"
+            )
+        if tag in ("PRON", "DET") and relation != "det":
+            return self._is_pronoun(at)
+        if relation in _NEVER_HEADS or (relation == "appos" and self.scheme.whole_appositions):
+            return False
+        if tag not in NOMINAL_TAGS:
+            return tag in ("ADJ", "X") and relation in _ARGUMENTS and tree.child(at, ("det", "poss")) >= 0
+        if relation == "compound" and not self._is_modifier_mention(at):
+            return False
+        return not self._is_idiom(at) and self._is_wanted_type(at)
+
+    def _is_pronoun(self, at: int) -> bool:
+        tree = self.tree
+        word_class = tree.entry[at].word_class
+        if antecedent(tree, at) >= 0:
+            return self.scheme.relative_pronouns
+        if tree.relation[at] in _NEVER_HEADS or tree.relation[at] == "expl":
+            return False
+        if word_class == WordClass.DEMONSTRATIVE:
+            return self.scheme.demonstratives
+        if word_class in (WordClass.RELATIVE, WordClass.INTERROGATIVE, WordClass.FUNCTION):
+            return False
+        return not self.scheme.only_types or tree.form[at] in tree.lists["indefinite persons"]
+
+    def _is_modifier_mention(self, at: int) -> bool:
+        tree = self.tree
+        parent = tree.parent[at]
+        if tree.tag[at] == "NUM" or parent == ROOT:
+            return False
+        repeated = self.n_uses[self.lemma[at]] > 1
+        if tree.tag[at] != "PROPN":
+            return self.scheme.common_modifiers and repeated
+        if tree.tag[parent] != "PROPN":
+            return self.scheme.name_modifiers
+        # Within a longer name, only a word that stands by itself elsewhere refers.
+        return self.scheme.name_modifiers and self.lemma[at] in self.free_names
+
+    @property
+    def free_names(self) -> set[int]:
+        if not hasattr(self, "_free"):
+            tree = self.tree
+            self._free = {
+                self.lemma[at]
+                for at in range(len(tree))
+                if tree.tag[at] == "PROPN" and tree.relation[at] not in ("compound", "title")
+            }
+        return self._free
+
+    def _is_idiom(self, at: int) -> bool:
+        form, idioms = self.tree.form, self.tree.lists["idioms"]
+        return any("_".join(form[max(first, 0) : at + 1]) in idioms for first in range(at - 3, at + 1))
+
+    def _is_wanted_type(self, at: int) -> bool:
+        tree, wanted = self.tree, self.scheme.only_types
+        if not wanted:
+            return True
+        entity_type = EntityType(word_type(tree, at))
+        if entity_type.label in wanted or (tree.tag[at] == "PROPN" and entity_type != EntityType.TIME):
+            return True
+        wordnet = tree.words.language.wordnet
+        hypernyms = wordnet.hypernyms(wordnet.senses[tree.entry[at].noun, 0])
+        return any(name in hypernyms for name in self.scheme.also_hypernyms)
+
+    def phrases(self, at: int) -> Iterator[Phrase]:
+        """The phrase that this word heads, and the coordination that it opens."""
+        tree = self.tree
+        lowest, highest = tree.extent
+        first, last = self._first(at), self._last(at)
+        yield self._closed(first, last, at)
+        members = conjuncts(tree, at)
+        if members and tree.relation[at] != "compound" and self._coordinator(at, members[-1]):
+            last = max(
+                highest[c] for c in tree.children[at] if c in members or tree.relation[c] in _AFTER_HEAD
+            )
+            yield self._closed(first, max(last, at), at)._replace(coordinated=True)
+
+    def _coordinator(self, first: int, last: int) -> bool:
+        return self.tree.child(first, ("cc",)) > first or self.tree.child(last, ("cc",)) >= 0
+
+    def _first(self, at: int) -> int:
+        tree = self.tree
+        first = at
+        for child in reversed(tree.children[at]):
+            if child > at or tree.relation[child] == "punct":
+                continue
+            if tree.relation[child] in _BEFORE_HEAD:
+                first = min(first, tree.extent[0][child])
+            elif tree.relation[child] in ("case", "nsubj", "cc", "mark"):
+                break
+        return first
+
+    def _last(self, at: int) -> int:
+        tree = self.tree
+        last = at
+        for child in tree.children[at]:
+            relation = tree.relation[child]
+            if child < at or relation == "punct":
+                continue
+            if relation in ("conj", "cc"):
+                break
+            genitive = relation == "case" and self.scheme.genitive_inside
+            if genitive or relation in _AFTER_HEAD or (relation == "appos" and self.scheme.whole_appositions):
+                last = max(last, tree.extent[1][child])
+            elif relation == "appos":
+                break
+        return last
+
+    def _closed(self, first: int, last: int, head: int) -> Phrase:
+        """The phrase with the partners of its brackets and quotation marks, where they stand next to it."""
+        form, stop = self.tree.form, last + 1
+        sentence = self.tree.words.document.sentences[self.sentence[head]]
+        unpaired = [
+            (*pair, count[stop] - count[first])
+            for pair, count in zip(_PAIRS, self.open_brackets, strict=True)
+        ]
+        if (self.quotes[stop] - self.quotes[first]) % 2:
+            unpaired.append(('"', '"', 1 if stop < sentence.stop and form[stop] == '"' else -1))
+        for opener, closer, excess in unpaired:
+            if excess > 0 and stop < sentence.stop and form[stop] == closer:
+                stop += 1
+            elif excess < 0 and first > sentence.first and form[first - 1] == opener:
+                first -= 1
+        return Phrase(first, stop, head, head)
+
+
+def given_phrases(tree: Tree) -> tuple[list[Phrase], list[Mention]]:
+    """The document's own mentions, each span once, and their phrases."""
+    document = tree.words.document
+    by_words = {mention.words: mention for mention in (_on_tokens(tree, m) for m in document.mentions)}
+    mentions = sorted(by_words.values(), key=lambda m: (m.words[0][0], -m.words[-1][1], m.words))
+    # A corpus without heads names each mention's first word in their place.
+    real_heads = any(mention.head_word not in (None, mention.words[0][0]) for mention in mentions)
+    phrases = []
+    for mention in mentions:
+        inside = [at for first, stop in mention.words for at in range(first, stop)]
+        top = min(
+            inside,
+            key=lambda at: (
+                tree.relation[at] in ("punct", "_"),
+                tree.depth[at],
+                tree.tag[at] not in NOMINAL_TAGS,
+            ),
+        )
+        head = mention.head_word if real_heads and mention.head_word is not None else top
+        first, stop = inside[0], inside[-1] + 1
+        if not first <= tree.parent[head] < stop:
+            top = head
+        coordinated = any(member < stop for member in conjuncts(tree, top))
+        phrases.append(Phrase(first, stop, head, top, coordinated))
+    return phrases, mentions
+
+
+def _on_tokens(tree: Tree, mention: Mention) -> Mention:
+    """A mention that is known by its characters alone, on the tokens that it touches."""
+    if mention.words:
+        return mention
+    document, tokens = tree.words.document, tree.words.tokens
+    words = [
+        (bisect_right(tokens.ends, start), bisect_left(tokens.starts, end)) for start, end in mention.parts
+    ]
+    if any(first >= stop for first, stop in words):
+        raise CistellError(
+            f"The mention at characters {mention.start}-{mention.end} of document {document.id!r} covers no word. "
+            "Correct its offsets or remove it."
+        )
+    head = None if mention.head is None else bisect_right(tokens.ends, mention.head[0])
+    return mention._replace(words=tuple(words), head_word=head)

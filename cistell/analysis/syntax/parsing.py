@@ -1,0 +1,127 @@
+"""Running a spaCy pipeline over text of any length, in chunks that depend on that text alone."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from itertools import pairwise
+from typing import Any
+
+from cistell.analysis.syntax.tree import Parse
+from cistell.document import NO_HEAD, ROOT, Document, Sentence, Tokens
+from cistell.errors import CistellError
+from cistell.languages import normalise
+from cistell.languages.typography import BLANK
+
+_CHUNK = 1000  # tokens; a longer sentence is parsed in pieces
+_BATCH = 8
+# spaCy's tokenizer takes quadratic time over a long run without spaces.
+_RUN = re.compile(rf"[^{BLANK}]{{1,500}}")
+_PARAGRAPH_BREAK = re.compile(r"(?>\r\n|[\r\n\x85\u2028])[^\S\r\n]*+[\r\n\x85\u2028]|\u2029")
+_SENTENCE_END = re.compile(r"[.!?]+")
+
+
+class Parser:
+    def __init__(self, pipeline: str) -> None:
+        import spacy
+
+        try:
+            self._nlp = spacy.load(pipeline, exclude=["lemmatizer"])
+        except OSError as error:
+            raise CistellError(
+                f"The spaCy pipeline {pipeline!r} is not installed. "
+                f"Install it with: python -m spacy download {pipeline}"
+            ) from error
+        if "parser" not in self._nlp.pipe_names:
+            raise CistellError(f"The spaCy pipeline {pipeline!r} has no parser. Choose one that has.")
+
+    def parse_text(self, document: Document) -> tuple[Document, Parse]:
+        """The document with tokens and sentences, and its parse."""
+        text = document.text
+        starts, ends = self._tokenize(text)
+        tokens = Tokens([text[start:end] for start, end in zip(starts, ends, strict=True)], starts, ends)
+        breaks = [
+            at for at in range(1, len(starts)) if _PARAGRAPH_BREAK.search(text, ends[at - 1], starts[at])
+        ]
+        paragraphs = [0, *breaks, len(tokens)]
+        chunks = [chunk for bounds in pairwise(paragraphs) for chunk in _cut(tokens, range(*bounds))]
+        parse, firsts = self._parse(tokens, chunks, None)
+        opening = set(paragraphs)
+        sentences = [
+            Sentence(a, b, opens_paragraph=a in opening) for a, b in pairwise([*firsts, len(tokens)])
+        ]
+        tokens = replace(
+            tokens,
+            upos=parse.upos,
+            xpos=parse.xpos,
+            feats=parse.feats,
+            heads=parse.heads,
+            deprels=parse.deprels,
+        )
+        return replace(document, tokens=tokens, sentences=sentences), parse
+
+    def parse_tokens(self, tokens: Tokens, sentences: Sequence[Sentence]) -> Parse:
+        """The parse of these very words and sentences. Empty nodes stay outside the tree."""
+        chunks: list[list[int]] = []
+        firsts = set()
+        for sentence in sentences:
+            visible = [at for at in range(sentence.first, sentence.stop) if at not in tokens.empty]
+            for piece in _cut(tokens, visible):
+                firsts.add(piece[0])
+                if not chunks or len(chunks[-1]) + len(piece) > _CHUNK:
+                    chunks.append([])
+                chunks[-1] += piece
+        return self._parse(tokens, chunks, firsts)[0]
+
+    def _tokenize(self, text: str) -> tuple[list[int], list[int]]:
+        # The pipeline never sees the white space, so line breaks and odd spaces cannot sway it.
+        starts, ends = [], []
+        seen: dict[str, list[tuple[int, int]]] = {}
+        for match in _RUN.finditer(text):
+            run, offset = match.group(), match.start()
+            if run not in seen:
+                seen[run] = [(token.idx, token.idx + len(token)) for token in self._nlp.tokenizer(run)]
+            for start, end in seen[run]:
+                starts.append(offset + start)
+                ends.append(offset + end)
+        return starts, ends
+
+    def _doc(self, tokens: Tokens, chunk: Sequence[int], firsts: set[int] | None) -> Any:
+        from spacy.tokens import Doc
+
+        words = [normalise(tokens.forms[at]) or "_" for at in chunk]
+        spaces = [tokens.ends[at] != tokens.starts[following] for at, following in pairwise(chunk)]
+        starts: Any = None if firsts is None else [at in firsts for at in chunk]
+        return Doc(self._nlp.vocab, words=words, spaces=[*spaces, False], sent_starts=starts)
+
+    def _parse(
+        self, tokens: Tokens, chunks: Sequence[Sequence[int]], firsts: set[int] | None
+    ) -> tuple[Parse, list[int]]:
+        """The parse, and the first token of each sentence, which the parser finds if `firsts` is None."""
+        upos, xpos, feats, deprels, names = (["_"] * len(tokens) for _ in range(5))
+        heads = [NO_HEAD] * len(tokens)
+        found = []
+        docs = self._nlp.pipe((self._doc(tokens, chunk, firsts) for chunk in chunks), batch_size=_BATCH)
+        for chunk, doc in zip(chunks, docs, strict=True):
+            found += [chunk[sentence.start] for sentence in doc.sents]
+            for at, token in zip(chunk, doc, strict=True):
+                upos[at], xpos[at], feats[at] = token.pos_ or "_", token.tag_ or "_", str(token.morph) or "_"
+                head = chunk[token.head.i]
+                heads[at], deprels[at] = (ROOT, "root") if head == at else (head, token.dep_)
+                names[at] = token.ent_type_
+        return Parse(upos, xpos, feats, heads, deprels, names), found
+
+
+def _cut(tokens: Tokens, positions: Sequence[int]) -> Iterator[Sequence[int]]:
+    """Pieces of bounded length, which end where a sentence seems to if there is such a place."""
+
+    def ends_sentence(at: int) -> bool:
+        return bool(_SENTENCE_END.fullmatch(tokens.forms[at])) and tokens.forms[at + 1][:1].isalnum()
+
+    first = 0
+    while len(positions) - first > _CHUNK:
+        stops = range(first + _CHUNK, first + _CHUNK // 2, -1)
+        stop = next((stop for stop in stops if ends_sentence(positions[stop - 1])), stops[0])
+        yield positions[first:stop]
+        first = stop
+    if first < len(positions):
+        yield positions[first:]
