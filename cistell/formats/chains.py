@@ -8,6 +8,8 @@ from cistell.formats.source import Malformed
 
 MAX_DEPTH = 200
 
+_new = tuple.__new__  # makes a named tuple from all its fields in half the time of its constructor
+
 
 class Fields(NamedTuple):
     """What a file says of a mention, apart from where it is."""
@@ -64,7 +66,9 @@ def group(document: Document, found: list[Found]) -> list[Entity]:
             # Nearly every mention is of this sort, and the general path takes three times as long.
             start, end, word = starts[first], ends[last], first + head
             at = starts[word], ends[word]
-            mention = Mention(((start, end),), text[start:end], words, at, word, kind, confidence, attributes)
+            mention = _new(
+                Mention, (((start, end),), text[start:end], words, at, word, kind, confidence, attributes)
+            )
         else:
             head_word = None if head is None else _word_at(words, head, label)
             mention = document.mention(
@@ -75,7 +79,7 @@ def group(document: Document, found: list[Found]) -> list[Entity]:
         else:
             chains[label] = [mention]
     entities = [
-        Entity(id, tuple(mentions), None, types.get(label), None, None, (), label)
+        _new(Entity, (id, tuple(mentions), None, types.get(label), None, None, (), label))
         for id, (label, mentions) in enumerate(chains.items())
     ]
     return [e._replace(**described.get(str(e.label), {})) for e in entities] if described else entities

@@ -3,9 +3,11 @@
 import gzip
 import sys
 import zlib
+from codecs import BOM_UTF8
 from collections import Counter
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
+from itertools import islice
 from pathlib import Path
 from typing import IO
 
@@ -27,17 +29,24 @@ class Source:
         self._start: list[bytes] = []
         while len(self._start) < HEAD_LINES and (line := stream.readline(MAX_BYTES + 1)):
             self._start.append(line)
-            if line.lstrip(b"\xef\xbb\xbf \t\r\n")[:1] not in b"#" or len(line) > MAX_BYTES // HEAD_LINES:
+            if line.lstrip(BOM_UTF8 + b" \t\r\n")[:1] not in b"#" or len(line) > MAX_BYTES // HEAD_LINES:
                 break
         # Only the choice of a format looks at the head, so a bad byte is left for the reader to report.
         self.head = unix_lines(b"".join(self._start).decode("utf-8-sig", "replace")).strip()
 
     def text(self) -> str:
         """All of it, with its line ends as they stand."""
-        data = bytearray().join(self._start)
-        while len(data) <= MAX_BYTES and (block := self._stream.read(1 << 20)):
-            data += block
-        return self._decode(data, 1)
+        return self._decode(self._all(), 1)
+
+    def utf8(self) -> bytes:
+        """The same, checked but left as bytes."""
+        data = self._all()
+        self._decode(data, 1)
+        return data.removeprefix(BOM_UTF8)
+
+    def _all(self) -> bytes:
+        blocks = islice(iter(lambda: self._stream.read(1 << 20), b""), (MAX_BYTES >> 20) + 1)
+        return b"".join([*self._start, *blocks])
 
     def lines(self) -> Iterator[tuple[int, str]]:
         """Numbered lines, each as soon as it arrives."""
@@ -55,7 +64,7 @@ class Source:
         """The id of a document without one, from its position in the file, counted from 1."""
         return self.stem if position == 1 else f"{self.stem}-{position}"
 
-    def _decode(self, data: bytes | bytearray, line: int) -> str:
+    def _decode(self, data: bytes, line: int) -> str:
         if len(data) > MAX_BYTES:
             raise self.error(None, f"more than {MAX_BYTES >> 20} MiB of text. Split it into several files.")
         if b"\0" in data:

@@ -7,6 +7,7 @@ fields. Brackets are taken from left to right, so any order that can be understo
 
 import re
 from collections.abc import Sequence
+from functools import lru_cache
 from typing import Any
 from urllib.parse import unquote
 
@@ -20,7 +21,7 @@ LINK_TYPES = {"Bridge": "bridge", "SplitAnte": "split"}
 DESCRIPTIONS = ("name", "gender", "number", "hypernyms")
 KINDS = ("name", "nominal", "pronoun", "zero")
 
-_BRACKET = re.compile(r"\(([^()\n-]+)([^()\n]*)(\)?)|([^()\n]+)\)|(\n|[^()\n]+|.)")
+_BRACKET = re.compile(r"(\(?)([^()\n-]+)([^()\n]*)(\)?)(\n?)|[()\n-]")
 _PART = re.compile(r"(.+)\[(\d{1,6})/(\d{1,6})\]")
 _NUMBER = re.compile(r"\d+(\.\d+)?(e-\d+)?")
 
@@ -40,32 +41,34 @@ class Layout(dict[str, Fields]):
     def __missing__(self, tail: str) -> Fields:
         values = dict(zip(self.names, tail[1:].split("-", len(self.names) - 1), strict=False))
         etype = values.pop("etype", None) or values.pop("entity", None)
-        head = values.pop("head", "")
+        head, other = values.pop("head", ""), values.pop("other", "")
         if head and not (head.isdecimal() and len(head) < 10 and int(head) > 0):
             raise Malformed(
                 f"the head {head!r} is not a word's position. Check the fields against {self.declaration}."
             )
-        other = [item.partition(":")[::2] for item in values.pop("other", "").split(",") if item]
-        pairs = [(unquote(k), unquote(v)) for k, v in [*((k, v) for k, v in values.items() if v), *other]]
-        fields = Fields(unquote(etype) if etype else None, int(head) - 1 if head else None)
-        self[tail] = fields = _with_attributes(fields, pairs)
+        if values:
+            other = ",".join([f"{k}:{v.replace(',', '%2C')}" for k, v in values.items() if v] + [other])
+        fields = Fields(unquote(etype) if etype else None, int(head) - 1 if head else None, *_other(other))
+        self[tail] = fields
         return fields
 
 
-def _with_attributes(fields: Fields, pairs: list[tuple[str, str]]) -> Fields:
-    """Take out of the attributes those that hold a resolver's result."""
+@lru_cache(maxsize=1024)
+def _other(value: str) -> tuple[Any, ...]:
+    """The rest of `Fields`, from `key:value,key:value`. Some keys hold a resolver's result."""
     kind, confidence, attributes = None, None, []
     entity: list[tuple[str, Any]] = []
-    for key, value in pairs:
-        if key == "kind" and value in KINDS:
-            kind = value
-        elif key == "confidence" and _NUMBER.fullmatch(value):
-            confidence = float(value)
+    for item in filter(None, value.split(",")):
+        key, text = map(unquote, item.partition(":")[::2])
+        if key == "kind" and text in KINDS:
+            kind = text
+        elif key == "confidence" and _NUMBER.fullmatch(text):
+            confidence = float(text)
         elif key.startswith("entity.") and (name := key.removeprefix("entity.")) in DESCRIPTIONS:
-            entity.append((name, tuple(value.split(";")) if name == "hypernyms" else value))
+            entity.append((name, tuple(text.split(";")) if name == "hypernyms" else text))
         else:
-            attributes.append((key, value))
-    return Fields(fields.type, fields.head, kind, confidence, tuple(attributes), tuple(entity))
+            attributes.append((key, text))
+    return kind, confidence, tuple(attributes), tuple(entity)
 
 
 def take_annotation(misc: list[str]) -> tuple[list[int], list[str], Marks]:
@@ -73,7 +76,7 @@ def take_annotation(misc: list[str]) -> tuple[list[int], list[str], Marks]:
     words, values, marks = [], [], []
     for i in [i for i, cell in enumerate(misc) if cell != "_" and cell != "SpaceAfter=No"]:
         cell = misc[i]
-        if "|" not in cell and cell[:7] == "Entity=":
+        if "|" not in cell and cell[:7] == "Entity=" and len(cell) > 8:
             words.append(i)
             values.append(cell[7:])
             misc[i] = "_"
@@ -81,6 +84,8 @@ def take_annotation(misc: list[str]) -> tuple[list[int], list[str], Marks]:
         rest = []
         for item in cell.split("|"):
             key, _, value = item.partition("=")
+            if key == "Entity" and value in ("", "_"):
+                continue
             if key == "Entity":
                 words.append(i)
                 values.append(value)
@@ -97,36 +102,32 @@ def find_mentions(words: Sequence[int], values: Sequence[str], layout: Layout) -
     parts: list[Found] = []
     unclosed: dict[str, list[tuple[int, int, Fields]]] = {}
     following = iter(words)
-    word = next(following, 0)
+    word, turn = next(following, 0), 0
     try:
-        for turn, (label, tail, closed, closing, rest) in enumerate(_BRACKET.findall("\n".join(values))):
-            if rest == "\n":
-                word = next(following)
-                continue
-            if closed:
-                first, opening, fields = word, turn, layout[tail]
-            elif label:
-                unclosed.setdefault(label, []).append((word, turn, layout[tail]))
-                continue
+        for opens, label, tail, closes, is_last in _BRACKET.findall("\n".join(values)):
+            if not opens:
+                if not (closes and (stack := unclosed.get(label))):
+                    raise Malformed(_bracket_problem(label if closes else ""))
+                first, opening, fields = stack.pop()
             else:
-                label = closing if unclosed.get(closing) else _opened_as(closing, rest, unclosed)
-                first, opening, fields = unclosed[label].pop()
-            item = first, -word - 1, opening, label, ((first, word + 1),), fields
-            (parts if label[-1] == "]" else found).append(item)
+                first, opening, fields = word, (turn := turn + 1), layout[tail]
+            if closes:
+                item = first, -word - 1, opening, label, ((first, word + 1),), fields
+                (parts if label[-1] == "]" else found).append(item)
+            else:
+                unclosed.setdefault(label, []).append((first, opening, fields))
+            if is_last:
+                word = next(following, word)
     except Malformed as fault:
         raise Malformed(str(fault), word) from None
     check_closed(unclosed)
     return found + _join_parts(parts)
 
 
-def _opened_as(closing: str, rest: str, unclosed: dict[str, list[Any]]) -> str:
-    """Older files repeat the fields in a closing bracket."""
-    if rest:
-        raise Malformed(f"cannot read {rest!r} in Entity=. Write (e1-type-head to open and e1) to close.")
-    label = closing.partition("-")[0]
-    if not unclosed.get(label):
-        raise Malformed(f"{closing}) closes a mention that is not open. Open it, or remove the bracket.")
-    return label
+def _bracket_problem(closed: str) -> str:
+    if closed:
+        return f"{closed}) closes a mention that is not open. Open it, or remove the bracket."
+    return "cannot read the brackets in Entity=. Write (e1-type-head to open a mention and e1) to close it."
 
 
 def _join_parts(parts: list[Found]) -> list[Found]:

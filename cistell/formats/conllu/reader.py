@@ -1,20 +1,23 @@
 """CoNLL-U files as documents."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import islice, pairwise
 
 from cistell.document import Document, Sentence, Tokens
 from cistell.formats.chains import group
-from cistell.formats.conllu import table
 from cistell.formats.conllu.entity import STANDARD_FIELDS, Layout, find_links, find_mentions, take_annotation
-from cistell.formats.source import Malformed, Source, unix_lines
+from cistell.formats.conllu.table import LAZY, Table, is_row
+from cistell.formats.source import Malformed, Source
 from cistell.formats.spacing import spell
 
-_NEWDOC = re.compile(r"\n[ \t\ufeff]*#[ \t]*newdoc(?![^\s=])")
+BLOCK_BYTES = 1 << 19  # enough to spread the cost of each array operation, and little enough for the cache
+
+_NEWDOC = re.compile(r"\n#[ \t]*newdoc(?:[ \t]+id)?[ \t]*(?:=|$)", re.MULTILINE)
 _SIGNATURE = re.compile(r"^#\s*(newdoc(\s+id\s*=|\s*$)|(sent_id|global\.Entity)\s*=)", re.MULTILINE)
-_FIRST_ROW = re.compile(r"(1|1-\d+|0\.1)(\t[^\t]*){5}\t(\d+|_)(\t[^\t]*){2}\t(_|[^\t]*=[^\t]*)")
+_FIRST_ROW = re.compile(r"(1|1-\d+|0\.1)(\t[^\t]*){5}\t(\d+|_)(\t[^\t]*){2}\t(_|[^\t=]*=[^\t]*)")
+_OF_SENTENCES = {"sent_id", "text", "speaker", "addressee"}
 
 
 def recognises(head: str) -> bool:
@@ -22,36 +25,25 @@ def recognises(head: str) -> bool:
 
 
 def read(source: Source) -> Iterator[Document]:
-    text = unix_lines(source.text())
+    data = source.utf8()
+    if b"\r" in data:
+        data = data.replace(b"\r\n", b"\n").replace(b"\r", b"\n")
     reader = _Reader(source)
-    for start, stop in pairwise([0, *_document_starts(text), len(text)]):
+    start = 0
+    while start < len(data):
+        stop = data.find(b"\n\n# newdoc id", start + BLOCK_BYTES) + 1 or len(data)
         try:
-            document = reader.document(text[start:stop])
+            yield from reader.documents(Table(data[start:stop]))
         except Malformed as fault:
-            lines = enumerate(text[start:stop].split("\n"), text.count("\n", 0, start) + 1)
-            rows = (number for number, line in lines if fault.row is None or table.is_row(line))
-            raise source.error(next(islice(rows, fault.row or 0, None)), str(fault)) from None
-        if document is not None:
-            yield document
+            lines = enumerate(data[start:stop].decode().split("\n"), data.count(b"\n", 0, start) + 1)
+            rows = (number for number, line in lines if is_row(line))
+            line = None if fault.row is None else next(islice(rows, fault.row, None))
+            raise source.error(line, str(fault)) from None
+        start = stop
 
 
 def one_line(text: str) -> str:
     return " ".join(text.split())
-
-
-def _document_starts(text: str) -> Iterator[int]:
-    """Where each `# newdoc` is, or the comments just above it are."""
-    floor = 0
-    for found in _NEWDOC.finditer(text):
-        start = found.start() + 1
-        while (above := text.rfind("\n", 0, start - 1) + 1) >= floor and text[above] == "#":
-            if _NEWDOC.match(f"\n{text[above:start]}"):
-                break
-            start = above
-            if not start:
-                break
-        floor = found.end()
-        yield start
 
 
 class _Reader:
@@ -60,70 +52,90 @@ class _Reader:
     def __init__(self, source: Source) -> None:
         self.source = source
         self.layout = Layout(STANDARD_FIELDS)
-        self.numbers = table.Numbers()
         self.count = 0
 
-    def document(self, lines: str) -> Document | None:
-        parsed = table.parse(lines, self.numbers)
+    def documents(self, table: Table) -> Iterator[Document]:
+        count = len(table.bounds) - 1
+        marks = {
+            i: len(_NEWDOC.findall(lines)) for i, lines in enumerate(table.comments) if "newdoc" in lines
+        }
+        openings = {i for i, found in marks.items() if found}
+        self.source.left_out["documents without words"] += sum(marks.values()) - len(openings - {count})
+        for a, b in pairwise(sorted({0, *openings, count})):
+            first = table.bounds[a]
+            try:
+                yield self._document(table, table.bounds[a : b + 1], table.comments[a:b])
+            except Malformed as fault:
+                raise Malformed(str(fault), int(table.rows[first + (fault.row or 0)])) from None
+
+    def _document(self, table: Table, bounds: Sequence[int], comments: Sequence[str]) -> Document:
+        first, stop = bounds[0], bounds[-1]
         header: dict[str, str] = {}
-        meta: dict[str, str] = {}
-        spans = [*pairwise(parsed.bounds), (0, 0)]
-        described = [
-            _sentence(*span, c, header, meta) for span, c in zip(spans, parsed.comments, strict=True)
-        ]
-        sentences = [sentence for sentence, _ in described[:-1]]
-        if header.get("global.Entity", self.layout.declaration) != self.layout.declaration:
-            self.layout = Layout(header["global.Entity"])
-        if not sentences and "id" not in header:
-            return None
+        sentences, stated = _sentences([bound - first for bound in bounds], comments, header)
+        id, declaration = header.pop("newdoc id", ""), header.pop("global.Entity", self.layout.declaration)
+        if declaration != self.layout.declaration:
+            self.layout = Layout(declaration)
         self.count += 1
-        forms, misc = parsed.columns[table.FORM], parsed.columns[table.MISC]
+        forms, misc = table.forms[first:stop], table.misc[first:stop]
+        empty, multiwords = table.empty(first, stop), table.multiwords(first, stop)
         words, values, marks = take_annotation(misc)
-        text, starts, ends = spell(forms, misc, sentences, parsed.empty, parsed.multiwords)
-        _, _, lemmas, upos, xpos, feats, _, deprels, deps, notes = map(_if_filled, parsed.columns)
+        text, starts, ends = spell(forms, misc, sentences, empty, multiwords)
+        lemmas, upos, xpos, feats, deprels, deps = (table.column(k, first, stop) for k in LAZY)
+        heads, notes = table.heads(first, stop), misc if misc.count("_") < len(misc) else None
         tokens = Tokens(
-            *(forms, starts, ends, lemmas, upos, xpos, feats, parsed.heads, deprels, deps, notes),
-            empty=parsed.empty,
-            multiwords=parsed.multiwords or (),
+            forms,
+            starts,
+            ends,
+            lemmas,
+            upos,
+            xpos,
+            feats,
+            heads,
+            deprels,
+            deps,
+            notes,
+            empty,
+            multiwords or (),
         )
-        for i, (sentence, stated) in enumerate(described[:-1]):
-            spelt = text[starts[sentence.first] : ends[sentence.stop - 1]]
-            if stated is not None and stated != spelt and stated != one_line(spelt):
-                sentences[i] = sentence._replace(comments=(*sentence.comments, f"text = {stated}"))
-        id = header.get("id") or self.source.unnamed(self.count)
+        for i, sentence in enumerate(sentences):
+            spelt = text[starts[sentence[0]] : ends[sentence[1] - 1]]
+            if stated[i] != spelt and stated[i] not in (None, one_line(spelt)):
+                sentences[i] = sentence._replace(comments=(*sentence.comments, f"text = {stated[i]}"))
+        meta = {key.removeprefix("meta::"): value for key, value in header.items()}
+        id = id or self.source.unnamed(self.count)
         document = Document(text, id, tokens, sentences, meta=meta, source=self.source.name)
-        try:
-            entities = group(document, find_mentions(words, values, self.layout))
-        except Malformed as fault:
-            raise Malformed(str(fault), None if fault.row is None else int(parsed.rows[fault.row])) from None
+        entities = group(document, find_mentions(words, values, self.layout))
         return replace(document, entities=entities, links=find_links(marks, entities, self.source.left_out))
 
 
-def _if_filled(column: list[str]) -> list[str] | None:
-    return column if column and (column[0] != "_" or column.count("_") < len(column)) else None
-
-
-def _sentence(
-    first: int, stop: int, comments: str, header: dict[str, str], meta: dict[str, str]
-) -> tuple[Sentence, str | None]:
-    """The sentence and its `# text`. What its comments say of the document goes to `header` and `meta`."""
-    known: dict[str, str] = {}
-    opens_paragraph, others = False, []
-    for line in comments.split("\n"):
-        if not line:
-            continue
-        key, _, value = line[1:].partition("=")
-        key = key.strip()
-        if key in ("sent_id", "text", "speaker", "addressee"):
-            known[key] = value.strip()
-        elif key == "newpar":
-            opens_paragraph = True
-        elif key in ("newdoc", "newdoc id", "global.Entity"):
-            header[key if key == "global.Entity" else "id"] = value.strip()
-        elif key.startswith("meta::") and not first and key[6:] not in meta:
-            meta[key[6:]] = value.strip()
-        else:
-            opens_paragraph |= key == "newpar id"
-            others.append(line[1:].strip())
-    id, speaker, addressee = known.get("sent_id"), known.get("speaker"), known.get("addressee")
-    return Sentence(first, stop, id, speaker, addressee, opens_paragraph, tuple(others)), known.get("text")
+def _sentences(
+    bounds: Sequence[int], comments: Sequence[str], header: dict[str, str]
+) -> tuple[list[Sentence], list[str | None]]:
+    """The sentences and their `# text`. What the comments say of the document goes to `header`."""
+    sentences, texts = [], []
+    for (first, stop), lines in zip(pairwise(bounds), comments, strict=True):
+        if first == stop:
+            raise Malformed("this sentence has no words. Remove it.", first)
+        known: dict[str, str] = {}
+        others: tuple[str, ...] = ()
+        paragraph = False
+        for line in lines.split("\n#")[1:]:
+            key, _, value = line.partition("=")
+            key = key.strip()
+            if key in _OF_SENTENCES:
+                known[key] = value.strip()
+            elif key == "newpar":
+                paragraph = True
+            elif key in ("newdoc", "newdoc id", "global.Entity"):
+                header["newdoc id" if key == "newdoc" else key] = value.strip()
+            elif key.startswith("meta::") and not first and key not in header:
+                header[key] = value.strip()
+            else:
+                paragraph |= key == "newpar id"
+                others += (line.strip(),)
+        get = known.get
+        sentences.append(
+            Sentence(first, stop, get("sent_id"), get("speaker"), get("addressee"), paragraph, others)
+        )
+        texts.append(get("text"))
+    return sentences, texts
