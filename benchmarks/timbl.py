@@ -18,7 +18,10 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from cistell.config import load_config
+from cistell.formats import read
 from cistell.memory.overlap import OverlapClassifier
+from cistell.training import instances
 
 Array = NDArray[Any]
 ANSWER = re.compile(r",(\d+) \[(\S+)\] \{.*\}\s+(\S+)$", re.MULTILINE)
@@ -76,3 +79,38 @@ def disagreements(ours: Answers, theirs: Answers) -> int:
             | (np.abs(ours.distances - theirs.distances) > 1e-9)
         )
     )
+
+
+def gum_pairs(folder: Path, n_queries: int, step: int = 1) -> tuple[Array, Array, tuple[int, ...], Array]:
+    """The pairs of train with their classes and numeric columns, and a seeded sample of the pairs of dev."""
+    config = load_config("classic")
+    X, y, numeric = instances(read(folder / "train.conllu.gz")[::step], config)
+    queries = instances(read(folder / "dev.conllu.gz")[::step], config)[0]
+    chosen = np.sort(np.random.default_rng(0).permutation(len(queries))[:n_queries])
+    return X, y.astype(int), numeric, queries[chosen]
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
+    parser.add_argument("corpus", type=Path, help="a folder with train.conllu.gz and dev.conllu.gz")
+    parser.add_argument("--queries", type=int, default=20_000)
+    parser.add_argument("-k", type=int, default=5)
+    options = parser.parse_args()
+    X, y, numeric, queries = gum_pairs(options.corpus, options.queries)
+    print(f"{len(X):,} pairs of {X.shape[1]} features ({len(numeric)} numeric), {len(queries):,} queries")
+
+    file = io.BytesIO()
+    np.savez_compressed(file, **OverlapClassifier(numeric=numeric).fit(X, y).to_arrays())
+    file.seek(0)
+    start = time.process_time()
+    memory = OverlapClassifier.from_arrays(np.load(file), n_neighbors=options.k)
+    print(f"Saved in {len(file.getvalue()) / 1e6:.1f} MB, loaded in {time.process_time() - start:.2f} s")
+
+    ours, theirs = ask_memory(memory, queries), ask_timbl(memory, X, y, queries)
+    print(f"TiMBL   {len(queries) / theirs.seconds:9,.0f} pairs a second")
+    print(f"Cistell {len(queries) / ours.seconds:9,.0f} pairs a second")
+    print(f"{theirs.seconds / ours.seconds:.0f} times as fast; {disagreements(ours, theirs)} answers differ")
+
+
+if __name__ == "__main__":
+    main()

@@ -5,6 +5,7 @@ import shutil
 import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
+from importlib.util import find_spec
 
 import numpy as np
 import pytest
@@ -67,6 +68,14 @@ def test_a_feature_without_weight_goes_as_in_timbl(timbl, k):
     X = np.array([[0, 0], [1, 0], [0, 1], [1, 1], [0, 2], [1, 2], [0, 2], [1, 2], [0, 3], [1, 3]])
     y = np.array([0, 1, 1, 0, 1, 1, 1, 1, 0, 0])
     assert_agrees(timbl, OverlapClassifier(k), X, y, np.vstack([X, [[2, 0], [2, 3], [0, 9]]]))
+
+
+@pytest.mark.slow
+def test_the_answers_on_real_pairs_are_timbls(timbl, corpora):
+    need(find_spec("en_core_web_md"), "needs a pipeline: python -m spacy download en_core_web_md")
+    X, y, numeric, queries = timbl["gum_pairs"](corpora / "en_gum", 2000, step=12)
+    for k, weights in (1, "uniform"), (5, "uniform"), (5, "inverse"):
+        assert_agrees(timbl, OverlapClassifier(k, weights=weights, numeric=numeric), X, y, queries)
 
 
 @pytest.mark.parametrize("k", [1, 4, 10_000])

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from cistell.memory import tree
+from cistell.memory.search import Index
 from cistell.memory.tree import Array
 
 N_BINS = 20
@@ -100,7 +101,7 @@ class InstanceBase:
         codes = np.stack([column[indices] for column in self.columns], axis=-1)
         return self.values[self.offsets[:-1] + codes]
 
-    def index(self) -> tree.Index:
+    def index(self) -> Index:
         n, sizes = len(self.counts), np.diff(self.offsets)
         in_bits = ~self.numeric & (sizes <= MAX_BITS)
         n_bytes = np.where(in_bits, (sizes + 7) // 8, 0)
@@ -131,7 +132,7 @@ class InstanceBase:
         features = self.values.copy(), self.offsets.copy(), self.weights.copy(), first_bit, slot
         stored = bits, numbers, np.ascontiguousarray(self.counts, np.uint32)
         prices = costs, scales[slots], caps[slots]
-        return tree.Index(*features, *prices, *stored, nodes, *tree.enclose(nodes, bits, numbers))
+        return Index(*features, *prices, *stored, nodes, *tree.enclose(nodes, bits, numbers))
 
     def _values(self, feature: int) -> Array:
         return self.values[self.offsets[feature] : self.offsets[feature + 1]]

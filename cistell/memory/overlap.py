@@ -11,11 +11,11 @@ from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import validate_data
 
 from cistell.errors import CistellError, unknown
-from cistell.memory import tree
+from cistell.memory import search
 from cistell.memory.instances import InstanceBase
 from cistell.memory.tree import Array
 
-DECAYS = {"uniform": tree.UNIFORM, "inverse": tree.INVERSE, "exponential": tree.EXPONENTIAL}
+DECAYS = {"uniform": search.UNIFORM, "inverse": search.INVERSE, "exponential": search.EXPONENTIAL}
 BATCH = 16_384
 
 
@@ -86,7 +86,7 @@ class OverlapClassifier(ClassifierMixin, BaseEstimator):
         decay = DECAYS[self.weights], float(self.alpha), float(self.beta)
         votes, distance = np.empty((len(X), len(self.classes_))), np.empty(len(X))
         for rows, queries in self._batches(X):
-            votes[rows], distance[rows] = tree.vote(self._index, *queries, self._k(), decay)
+            votes[rows], distance[rows] = search.vote(self._index, *queries, self._k(), decay)
         winner = self._by_frequency[votes[:, self._by_frequency].argmax(axis=1)]
         return Vote(votes / votes.sum(axis=1, keepdims=True), winner, distance)
 
@@ -101,7 +101,7 @@ class OverlapClassifier(ClassifierMixin, BaseEstimator):
         """The distinct stored instances at the `n_neighbors` least distances from each row."""
         result = Neighbors([], [], [])
         for _, (bits, numbers, unseen) in self._batches(self._checked(X)):
-            found = tree.neighbors(self._index, bits, numbers, self._k())
+            found = search.neighbors(self._index, bits, numbers, self._k())
             for (indices, distances), extra in zip(found, unseen, strict=True):
                 order = np.lexsort((indices, distances))
                 result.distances.append(distances[order] + extra)
@@ -186,7 +186,7 @@ class OverlapClassifier(ClassifierMixin, BaseEstimator):
         for first in range(0, len(X), BATCH):
             rows = slice(first, first + BATCH)
             numbers = np.array(self._as_numbers(X[rows]), np.float64, order="C")
-            yield rows, tree.encode(self._index, numbers, bool(self.saturate))
+            yield rows, search.encode(self._index, numbers, bool(self.saturate))
 
     def _as_numbers(self, X: Array) -> Array:
         """Strings become their numbers among the training values, or -1."""
