@@ -1,7 +1,7 @@
 """From the mentions that a reader has found to a document's entities."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from typing import Any, NamedTuple
+from typing import Any
 
 from cistell.document import Document, Entity, Mention, Span, Tokens
 from cistell.formats.source import Malformed
@@ -11,20 +11,15 @@ MAX_DEPTH = 200
 _new = tuple.__new__  # makes a named tuple from all its fields in half the time of its constructor
 
 
-class Fields(NamedTuple):
-    """What a file says of a mention, apart from where it is."""
+# What a file says of a mention: its entity's type, its head (counted from 0 among its words), its kind,
+# confidence and attributes, and further fields of its Entity. Plain tuples unpack faster than named ones.
+Fields = tuple[
+    str | None, int | None, str | None, float | None, tuple[tuple[str, str], ...], Mapping[str, Any]
+]
+NO_FIELDS: Fields = None, None, None, None, (), {}
 
-    type: str | None = None
-    head: int | None = None  # counted from 0 among the mention's words
-    kind: str | None = None
-    confidence: float | None = None
-    attributes: tuple[tuple[str, str], ...] = ()
-    entity: tuple[tuple[str, Any], ...] = ()  # further fields of its Entity
-
-
-NO_FIELDS = Fields()
-
-# Minus the stop and the order of opening come second and third, so that these sort as mentions do.
+# A mention: its first word, minus its stop, its turn to open (so these sort as mentions do),
+# and its label, words and fields.
 Found = tuple[int, int, int, str, tuple[Span, ...], Fields]
 
 
@@ -55,20 +50,19 @@ def group(document: Document, found: list[Found]) -> list[Entity]:
     found.sort()
     chains: dict[str, list[Mention]] = {}
     types: dict[str, str] = {}
-    described: dict[str, dict[str, Any]] = {}
+    described: dict[str, Mapping[str, Any]] = {}
     for first, back, _, label, words, (etype, head, kind, confidence, attributes, more) in found:
         if etype and types.setdefault(label, etype) != etype:
             attributes += (("etype", etype),)
         if more:
-            described[label] = dict(more)
+            described[label] = more
         last = -back - 1
         if len(words) == 1 and head is not None and first + head <= last and last not in empty:
             # Nearly every mention is of this sort, and the general path takes three times as long.
-            start, end, word = starts[first], ends[last], first + head
-            at = starts[word], ends[word]
-            mention = _new(
-                Mention, (((start, end),), text[start:end], words, at, word, kind, confidence, attributes)
-            )
+            span = start, end = starts[first], ends[last]
+            word = first + head
+            at = span if first == last else (starts[word], ends[word])
+            mention = _new(Mention, ((span,), text[start:end], words, at, word, kind, confidence, attributes))
         else:
             head_word = None if head is None else _word_at(words, head, label)
             mention = document.mention(

@@ -36,26 +36,21 @@ class Source:
 
     def text(self) -> str:
         """All of it, with its line ends as they stand."""
-        return self._decode(self._all(), 1)
+        return self.decode(b"".join(islice(self.blocks(1 << 20), (MAX_BYTES >> 20) + 2)), 1)
 
-    def utf8(self) -> bytes:
-        """The same, checked but left as bytes."""
-        data = self._all()
-        self._decode(data, 1)
-        return data.removeprefix(BOM_UTF8)
-
-    def _all(self) -> bytes:
-        blocks = islice(iter(lambda: self._stream.read(1 << 20), b""), (MAX_BYTES >> 20) + 1)
-        return b"".join([*self._start, *blocks])
+    def blocks(self, size: int) -> Iterator[bytes]:
+        """The bytes, unchecked, in pieces."""
+        yield b"".join(self._start)
+        yield from iter(lambda: self._stream.read(size), b"")
 
     def lines(self) -> Iterator[tuple[int, str]]:
         """Numbered lines, each as soon as it arrives."""
         for number, line in enumerate(self._start, 1):
-            yield number, self._decode(line, number)
+            yield number, self.decode(line, number)
         for number, line in enumerate(
             iter(lambda: self._stream.readline(MAX_BYTES + 1), b""), len(self._start) + 1
         ):
-            yield number, self._decode(line, number)
+            yield number, self.decode(line, number)
 
     def error(self, line: int | None, problem: str) -> CistellError:
         return CistellError(f"{self.name}, line {line}: {problem}" if line else f"{self.name}: {problem}")
@@ -64,7 +59,8 @@ class Source:
         """The id of a document without one, from its position in the file, counted from 1."""
         return self.stem if position == 1 else f"{self.stem}-{position}"
 
-    def _decode(self, data: bytes, line: int) -> str:
+    def decode(self, data: bytes, line: int) -> str:
+        """The text of bytes that start on that line."""
         if len(data) > MAX_BYTES:
             raise self.error(None, f"more than {MAX_BYTES >> 20} MiB of text. Split it into several files.")
         if b"\0" in data:

@@ -15,6 +15,7 @@ from cistell.document import Entity, Link, Span
 from cistell.formats.catalogue import LeftOut
 from cistell.formats.chains import Fields, Found, check_closed
 from cistell.formats.source import Malformed
+from cistell.formats.spacing import NO_SPACE
 
 STANDARD_FIELDS = "eid-etype-head-other"
 LINK_TYPES = {"Bridge": "bridge", "SplitAnte": "split"}
@@ -48,16 +49,16 @@ class Layout(dict[str, Fields]):
             )
         if values:
             other = ",".join([f"{k}:{v.replace(',', '%2C')}" for k, v in values.items() if v] + [other])
-        fields = Fields(unquote(etype) if etype else None, int(head) - 1 if head else None, *_other(other))
+        fields = unquote(etype) if etype else None, int(head) - 1 if head else None, *_other(other)
         self[tail] = fields
         return fields
 
 
 @lru_cache(maxsize=1024)
-def _other(value: str) -> tuple[Any, ...]:
+def _other(value: str) -> tuple[str | None, float | None, tuple[tuple[str, str], ...], dict[str, Any]]:
     """The rest of `Fields`, from `key:value,key:value`. Some keys hold a resolver's result."""
     kind, confidence, attributes = None, None, []
-    entity: list[tuple[str, Any]] = []
+    entity: dict[str, Any] = {}
     for item in filter(None, value.split(",")):
         key, text = map(unquote, item.partition(":")[::2])
         if key == "kind" and text in KINDS:
@@ -65,21 +66,22 @@ def _other(value: str) -> tuple[Any, ...]:
         elif key == "confidence" and _NUMBER.fullmatch(text):
             confidence = float(text)
         elif key.startswith("entity.") and (name := key.removeprefix("entity.")) in DESCRIPTIONS:
-            entity.append((name, tuple(text.split(";")) if name == "hypernyms" else text))
+            entity[name] = tuple(text.split(";")) if name == "hypernyms" else text
         else:
             attributes.append((key, text))
-    return kind, confidence, tuple(attributes), tuple(entity)
+    return kind, confidence, tuple(attributes), entity
 
 
-def take_annotation(misc: list[str]) -> tuple[list[int], list[str], Marks]:
+def take_annotation(misc: list[str], noted: Sequence[int]) -> tuple[list[int], list[str], Marks]:
     """Strip coreference from the column. Return the words with `Entity=`, its values, and the links."""
     words, values, marks = [], [], []
-    for i in [i for i, cell in enumerate(misc) if cell != "_" and cell != "SpaceAfter=No"]:
+    for i in noted:
         cell = misc[i]
-        if "|" not in cell and cell[:7] == "Entity=" and len(cell) > 8:
+        first, _, others = cell.partition("|")
+        if first[:7] == "Entity=" and len(first) > 8 and (not others or others == NO_SPACE):
             words.append(i)
-            values.append(cell[7:])
-            misc[i] = "_"
+            values.append(first[7:])
+            misc[i] = NO_SPACE if others else "_"
             continue
         rest = []
         for item in cell.split("|"):

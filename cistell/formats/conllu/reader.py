@@ -1,6 +1,7 @@
 """CoNLL-U files as documents."""
 
 import re
+from codecs import BOM_UTF8
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import islice, pairwise
@@ -9,10 +10,10 @@ from cistell.document import Document, Sentence, Tokens
 from cistell.formats.chains import group
 from cistell.formats.conllu.entity import STANDARD_FIELDS, Layout, find_links, find_mentions, take_annotation
 from cistell.formats.conllu.table import LAZY, Table, is_row
-from cistell.formats.source import Malformed, Source
+from cistell.formats.source import MAX_BYTES, Malformed, Source
 from cistell.formats.spacing import spell
 
-BLOCK_BYTES = 1 << 19  # enough to spread the cost of each array operation, and little enough for the cache
+BLOCK_BYTES = 1 << 18  # enough to spread the cost of each array operation, and little enough for the cache
 
 _NEWDOC = re.compile(r"\n#[ \t]*newdoc(?:[ \t]+id)?[ \t]*(?:=|$)", re.MULTILINE)
 _SIGNATURE = re.compile(r"^#\s*(newdoc(\s+id\s*=|\s*$)|(sent_id|global\.Entity)\s*=)", re.MULTILINE)
@@ -25,21 +26,34 @@ def recognises(head: str) -> bool:
 
 
 def read(source: Source) -> Iterator[Document]:
-    data = source.utf8()
-    if b"\r" in data:
-        data = data.replace(b"\r\n", b"\n").replace(b"\r", b"\n")
     reader = _Reader(source)
-    start = 0
-    while start < len(data):
-        stop = data.find(b"\n\n# newdoc id", start + BLOCK_BYTES) + 1 or len(data)
+    line = 1
+    for block in _blocks(source):
+        if b"\r" in block:
+            block = block.replace(b"\r\n", b"\n").replace(b"\r", b"\n")
+        source.decode(block, line)
         try:
-            yield from reader.documents(Table(data[start:stop]))
+            table = Table(block.removeprefix(BOM_UTF8))
+            yield from reader.documents(table)
         except Malformed as fault:
-            lines = enumerate(data[start:stop].decode().split("\n"), data.count(b"\n", 0, start) + 1)
-            rows = (number for number, line in lines if is_row(line))
-            line = None if fault.row is None else next(islice(rows, fault.row, None))
-            raise source.error(line, str(fault)) from None
-        start = stop
+            rows = (number for number, text in enumerate(block.decode().split("\n"), line) if is_row(text))
+            place = None if fault.row is None else next(islice(rows, fault.row, None))
+            raise source.error(place, str(fault)) from None
+        line += table.n_lines
+
+
+def _blocks(source: Source) -> Iterator[bytes]:
+    """Runs of whole documents, so that a file of any length takes little memory."""
+    pieces: list[bytes] = []
+    for piece in source.blocks(BLOCK_BYTES):
+        ending = b"\r\n" if b"\r" in piece else b"\n"
+        if pieces and (cut := piece.rfind(2 * ending + b"# newdoc id")) >= 0:
+            yield b"".join([*pieces, piece[: cut + len(ending)]])
+            pieces, piece = [], piece[cut + len(ending) :]
+        pieces.append(piece)
+        if len(pieces) > MAX_BYTES // BLOCK_BYTES + 2:
+            break  # this block is past the limit, and is refused
+    yield b"".join(pieces)
 
 
 def one_line(text: str) -> str:
@@ -78,7 +92,7 @@ class _Reader:
         self.count += 1
         forms, misc = table.forms[first:stop], table.misc[first:stop]
         empty, multiwords = table.empty(first, stop), table.multiwords(first, stop)
-        words, values, marks = take_annotation(misc)
+        words, values, marks = take_annotation(misc, table.noted(first, stop))
         text, starts, ends = spell(forms, misc, sentences, empty, multiwords)
         lemmas, upos, xpos, feats, deprels, deps = (table.column(k, first, stop) for k in LAZY)
         heads, notes = table.heads(first, stop), misc if misc.count("_") < len(misc) else None

@@ -13,6 +13,7 @@ import numpy as np
 from cistell.document import NO_HEAD, ROOT, Multiword
 from cistell.formats.conllu.cells import NEWLINE, NOT_A_NUMBER, TAB, Cells, Column, Integers
 from cistell.formats.source import Malformed
+from cistell.formats.spacing import NO_SPACE
 
 WIDTH = 10
 ID, FORM, LEMMA, UPOS, XPOS, FEATS, HEAD, DEPREL, DEPS, MISC = range(WIDTH)
@@ -51,10 +52,18 @@ class Table:
         self._empty = [int(tokens_before[row]) for row, id in self._odd_ids if "." in id]
         self._columns = [self._cells(k, self.rows) for k in range(WIDTH)]
         self._filled = {k: ~self._columns[k].are_blank() for k in LAZY}
+        _, starts, ends = self._columns[MISC]
+        # The commonest value is told by its length and the place of its `=`.
+        is_plain = (ends - starts == len(NO_SPACE)) & (self._data[ends - 3] == ord("="))
+        self._noted = (ends - starts > 1) & ~is_plain
         self.forms, self.misc = self._columns[FORM].strings(), self._columns[MISC].strings()
 
     def column(self, k: int, first: int, stop: int) -> Column | None:
         return Column(self._columns[k].at(slice(first, stop))) if self._filled[k][first:stop].any() else None
+
+    def noted(self, first: int, stop: int) -> list[int]:
+        """The tokens whose MISC may hold coreference, counted from `first`."""
+        return np.flatnonzero(self._noted[first:stop]).tolist()
 
     def heads(self, first: int, stop: int) -> list[int] | None:
         heads = self._heads[first:stop]
@@ -77,6 +86,7 @@ class Table:
         if (kinds := data[breaks]).min() < TAB:
             breaks, kinds = breaks[kinds >= TAB], kinds[kinds >= TAB]
         newlines = np.flatnonzero(kinds == NEWLINE)
+        self.n_lines = len(newlines) - 2
         initials = data[breaks[newlines[:-1]] + 1]
         rows = np.flatnonzero((initials != ord("#")) & (initials != NEWLINE))
         if (newlines[rows + 1] - newlines[rows] != WIDTH).any():
