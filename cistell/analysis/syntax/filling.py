@@ -1,14 +1,14 @@
 """Fill a basket for each phrase."""
 
-from collections import Counter, defaultdict
 from collections.abc import Sequence
+from typing import Any
 
 import numpy as np
 
-from cistell.analysis.syntax import meaning
+from cistell.analysis.syntax.meaning import Referent, describe, describe_all
 from cistell.analysis.syntax.mentions import Phrase, antecedent, conjuncts
 from cistell.analysis.syntax.tree import Tree
-from cistell.attributes import EntityType, Gender, Kind, Number, Role
+from cistell.attributes import EntityType, Kind, Number, Role
 from cistell.baskets import Baskets
 from cistell.document import ROOT, Mention
 
@@ -30,95 +30,62 @@ _ROLES = {
     "compound": Role.MODIFIER,
     "amod": Role.MODIFIER,
 }
-_COLUMNS = ("kind", "entity_type", "gender", "number", "role", "apposed_to", "predicated_of", "relative_to")
+_COLUMNS = (*Referent._fields, "role", "apposed_to", "predicated_of", "relative_to")
 
 
 def fill(tree: Tree, phrases: Sequence[Phrase], given: Sequence[Mention] | None = None) -> Baskets:
     heads = {phrase.top: phrase.head for phrase in phrases}
-    referents = {at: _Referent(tree, at) for at in {phrase.head for phrase in phrases}}
-    _share_among_names(tree, referents)
+    referents = describe_all(tree, (phrase.head for phrase in phrases))
     rows = []
     for phrase in phrases:
-        referent = referents[phrase.head].values()
-        if phrase.coordinated:
-            referent = _coordination(tree, phrase, referents)
-        links = [heads.get(target, -1) for target in _renamed(tree, phrase)]
-        rows.append((*referent, _role(tree, phrase.top), *(-1 if at == phrase.head else at for at in links)))
+        referent = _coordination(tree, phrase, referents) if phrase.coordinated else referents[phrase.head]
+        links = (heads.get(target, -1) for target in _renamed(tree, phrase))
+        apposed, predicated, relative = (-1 if at == phrase.head else at for at in links)
+        if apposed >= 0 and not _may_be_apposed(tree, phrase.head, apposed, referent, referents[apposed]):
+            apposed = -1
+        rows.append((*referent, _role(tree, phrase.top), apposed, predicated, relative))
     columns = np.array(rows, dtype=np.int64).reshape(-1, len(_COLUMNS)).T.copy()
     first, stop, head, top, coordinated = np.array(phrases, dtype=np.int64).reshape(-1, 5).T.copy()
+    attributes: dict[str, Any] = dict(zip(_COLUMNS, columns, strict=True))
+    verb, depth = (np.array(values, dtype=np.int64)[top] for values in (tree.verb, tree.depth))
     return Baskets(
         tree.words,
         first,
         stop,
         head,
         coordinated=coordinated > 0,
-        verb=np.array(tree.verb, dtype=np.int64)[top],
-        depth=np.array(tree.depth, dtype=np.int64)[top],
+        verb=verb,
+        depth=depth,
         given=given,
-        **dict(zip(_COLUMNS, columns, strict=True)),
+        **attributes,
     )
 
 
-class _Referent:
-    def __init__(self, tree: Tree, at: int) -> None:
-        self.kind = meaning.kind(tree, at)
-        self.entity_type = meaning.word_type(tree, at)
-        self.gender = meaning.gender(tree, at, self.entity_type)
-        self.number = meaning.number(tree, at, self.entity_type)
-
-    def values(self) -> tuple[int, int, int, int]:
-        return self.kind, self.entity_type, self.gender, self.number
-
-
-def _share_among_names(tree: Tree, referents: dict[int, _Referent]) -> None:
-    """Give a name what the document says of it elsewhere: `Berg` is a woman where `Anna Berg` is."""
-    names = {at: meaning.name_words(tree, at) for at in sorted(referents) if referents[at].kind == Kind.NAME}
-    for at, referent in referents.items():
-        renamed = referents.get(tree.parent[at]) if tree.relation[at] == "appos" else None
-        if renamed and referent.entity_type == renamed.entity_type == EntityType.PERSON:
-            referent.gender, renamed.gender = (
-                referent.gender or renamed.gender,
-                renamed.gender or referent.gender,
-            )
-    genders: dict[str, set[int]] = defaultdict(set)
-    types: dict[str, Counter[int]] = defaultdict(Counter)
-    for at, words in names.items():
-        if len(words) == 1:
-            types[tree.form[at]][referents[at].entity_type] += 1
-        elif referents[at].entity_type == EntityType.PERSON:
-            for word in words:
-                genders[tree.form[word]].add(referents[at].gender)
-    for at, words in names.items():
-        referent, form = referents[at], tree.form[at]
-        if words[-1] != at or tree.child(at, ("compound", "det")) >= 0:
-            continue
-        if form in genders:
-            known = genders[form] - {Gender.UNKNOWN}
-            if len(words) == 1 or not referent.gender:
-                referent.gender = known.pop() if len(known) == 1 else Gender.UNKNOWN
-            referent.entity_type = EntityType.PERSON
-        elif len(words) == 1:
-            usual = max(types[form], key=lambda value: (value != EntityType.UNKNOWN, types[form][value]))
-            if usual != referent.entity_type:
-                referent.entity_type, referent.gender = usual, meaning.gender(tree, at, usual)
-
-
-def _coordination(tree: Tree, phrase: Phrase, referents: dict[int, _Referent]) -> tuple[int, int, int, int]:
+def _coordination(tree: Tree, phrase: Phrase, referents: dict[int, Referent]) -> Referent:
+    """A group has the attributes that all its members share."""
     members = [phrase.head, *conjuncts(tree, phrase.top)]
-    kinds, types, genders, _ = zip(
-        *((referents.get(at) or _Referent(tree, at)).values() for at in members), strict=True
-    )
+    columns = zip(*(referents.get(at) or describe(tree, at) for at in members), strict=True)
+    kind, entity_type, gender, _ = (values[0] if len(set(values)) == 1 else 0 for values in columns)
     coordinator = max(tree.child(phrase.top, ("cc",)), tree.child(members[-1], ("cc",)))
     either = coordinator >= 0 and tree.form[coordinator] in tree.lists["disjunctions"]
-    kind, entity_type, gender = (
-        values[0] if len(set(values)) == 1 else 0 for values in (kinds, types, genders)
-    )
-    return (
-        Kind.NAME if kind == Kind.NAME else Kind.NOMINAL,
-        entity_type,
-        gender,
-        Number.UNKNOWN if either else Number.PLURAL,
-    )
+    number = Number.UNKNOWN if either else Number.PLURAL
+    return Referent(Kind.NAME if kind == Kind.NAME else Kind.NOMINAL, entity_type, gender, number)
+
+
+def _may_be_apposed(tree: Tree, at: int, to: int, second: Referent, first: Referent) -> bool:
+    """Parsers also call lists, citations and ages appositions."""
+    if (tree.tag[at] == "NUM" and second.entity_type != first.entity_type) or tree.child(at, ("appos",)) >= 0:
+        return False
+    if first.number and second.number and first.number != second.number:
+        return False
+    if first.kind == second.kind == Kind.NAME:
+        forms = tree.words.tokens.forms
+        return forms[at].isupper() != forms[to].isupper()  # a name and its acronym
+    types = (first.entity_type, second.entity_type)
+    if not all(types) or types.count(EntityType.PERSON) != 1:
+        return True
+    # A pet or a ship may have a person's name.
+    return Kind.NAME in (first.kind, second.kind) and EntityType.ABSTRACT not in types
 
 
 def _first_conjunct(tree: Tree, at: int) -> int:
@@ -145,7 +112,9 @@ def _renamed(tree: Tree, phrase: Phrase) -> tuple[int, int, int]:
         return -1, -1, -1
     relation = tree.relation[at]
     apposed = tree.parent[at] if relation == "appos" else -1
-    return apposed, _subject(tree, at) if relation in ("attr", "xcomp") else -1, antecedent(tree, at)
+    measures = tree.tag[at] in ("NUM", "SYM") and tree.child(at, ("nmod",)) < 0  # `she is five`
+    predicated = _subject(tree, at) if relation in ("attr", "xcomp") and not measures else -1
+    return apposed, predicated, antecedent(tree, at)
 
 
 def _subject(tree: Tree, predicate: int) -> int:

@@ -1,5 +1,9 @@
 """What a head says of its referent: kind, type, gender and number."""
 
+from collections import Counter, defaultdict
+from collections.abc import Iterable
+from typing import NamedTuple
+
 from cistell.analysis.syntax.relabelling import is_title
 from cistell.analysis.syntax.tree import Tree
 from cistell.attributes import EntityType, Gender, Kind, Number, WordClass
@@ -27,6 +31,7 @@ _FEATURES = {
     "Gender=Neut": Gender.NEUTER,
 }
 _PENN_NUMBERS = {"NN": Number.SINGULAR, "NNP": Number.SINGULAR, "NNS": Number.PLURAL, "NNPS": Number.PLURAL}
+_PARTS = (WordClass.NUMERAL, WordClass.QUANTIFIER)
 # What may be `he` or `she`.
 _ANIMATE = (EntityType.UNKNOWN, EntityType.PERSON, EntityType.ANIMAL)
 
@@ -56,6 +61,8 @@ def name_words(tree: Tree, at: int) -> list[int]:
 
 def word_type(tree: Tree, at: int) -> int:
     """The entity type of the phrase that this word heads."""
+    if (whole := _whole(tree, at)) >= 0:
+        return word_type(tree, whole)
     entry, form = tree.entry[at], tree.form[at]
     label = tree.names[at] if tree.names else ""
     named = _NAMED_TYPES.get(label, EntityType.OTHER) if label else EntityType.UNKNOWN
@@ -79,20 +86,27 @@ def _name_type(tree: Tree, at: int, named: int) -> int:
         return EntityType.TIME
     if any(is_title(tree, word) for word in words):
         return EntityType.PERSON
-    # The recogniser often takes a first name that it has not seen for a company or a town.
-    thing = entry.entity_type in (EntityType.PLACE, EntityType.ORGANIZATION, EntityType.TIME)
-    bare = tree.child(at, ("det", "compound")) < 0
-    if (
-        entry.name_gender
-        and bare
-        and (len(words) > 1 or not thing)
-        and not (named and entry.noun >= 0 and len(words) == 1)
-    ):
-        return EntityType.PERSON
+    if entry.name_gender and tree.child(at, ("det", "compound")) < 0:
+        # The recogniser often takes a first name that it has not seen for a company or a town.
+        thing = entry.entity_type in (EntityType.PLACE, EntityType.ORGANIZATION, EntityType.TIME)
+        if len(words) > 1 or not (thing or (named and entry.noun >= 0)):
+            return EntityType.PERSON
     return named or entry.entity_type
 
 
+def _whole(tree: Tree, at: int) -> int:
+    """`friends` in `one of my friends`, or -1."""
+    if tree.entry[at].word_class not in _PARTS:
+        return -1
+    whole = tree.child(at, ("nmod",))
+    if whole < at or tree.form[at + 1] not in tree.lists["partitives"]:
+        return -1
+    return -1 if tree.entry[whole].word_class in _PARTS else whole
+
+
 def gender(tree: Tree, at: int, entity_type: int) -> int:
+    if (whole := _whole(tree, at)) >= 0:
+        return gender(tree, whole, entity_type)
     entry = tree.entry[at]
     mention_kind = kind(tree, at)
     if mention_kind == Kind.PRONOUN:
@@ -128,3 +142,53 @@ def number(tree: Tree, at: int, entity_type: int) -> int:
     # `the United Nations` may be `it` or `they`.
     body = entity_type in (EntityType.ORGANIZATION, EntityType.PLACE)
     return Number.UNKNOWN if body and tagged == Number.PLURAL else tagged or Number.SINGULAR
+
+
+class Referent(NamedTuple):
+    kind: int
+    entity_type: int
+    gender: int
+    number: int
+
+
+def describe(tree: Tree, at: int, entity_type: int | None = None) -> Referent:
+    if entity_type is None:
+        entity_type = word_type(tree, at)
+    return Referent(kind(tree, at), entity_type, gender(tree, at, entity_type), number(tree, at, entity_type))
+
+
+def describe_all(tree: Tree, heads: Iterable[int]) -> dict[int, Referent]:
+    """Each head's referent, with what an apposition or a fuller name adds to it."""
+    referents = {at: describe(tree, at) for at in sorted(set(heads))}
+    for at, referent in referents.items():
+        other = tree.parent[at] if tree.relation[at] == "appos" else tree.child(at, ("appos",))
+        if other >= 0 and referent.entity_type <= EntityType.PERSON and not referent.gender:
+            apposed = describe(tree, other)
+            if (apposed.entity_type, apposed.number) == (EntityType.PERSON, referent.number):
+                referents[at] = referent._replace(entity_type=EntityType.PERSON, gender=apposed.gender)
+    _share_among_names(tree, referents)
+    return referents
+
+
+def _share_among_names(tree: Tree, referents: dict[int, Referent]) -> None:
+    """`Berg` is a woman where `Anna Berg` is, and a lone name has the type that it is most often given."""
+    names = {at: name_words(tree, at) for at, referent in referents.items() if referent.kind == Kind.NAME}
+    lone = [at for at, words in names.items() if words[-1] == at and tree.child(at, ("compound", "det")) < 0]
+    genders: dict[str, set[int]] = defaultdict(set)
+    for at, words in names.items():
+        if len(words) > 1 and referents[at].entity_type == EntityType.PERSON:
+            for word in words:
+                genders[tree.form[word]].add(referents[at].gender)
+    types: dict[str, Counter[int]] = defaultdict(Counter)
+    for at in lone:
+        if referents[at].entity_type:
+            types[tree.form[at]][referents[at].entity_type] += 1
+    for at in lone:
+        referent, form = referents[at], tree.form[at]
+        if form in genders:
+            known = genders[form] - {Gender.UNKNOWN}
+            shared = known.pop() if len(known) == 1 else Gender.UNKNOWN
+            own = referent.gender if len(names[at]) > 1 else Gender.UNKNOWN
+            referents[at] = referent._replace(entity_type=EntityType.PERSON, gender=own or shared)
+        elif types[form] and (usual := types[form].most_common(1)[0][0]) != referent.entity_type:
+            referents[at] = describe(tree, at, usual)

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from cistell.analysis.syntax.conventions import Scheme
 from cistell.analysis.syntax.meaning import word_type
 from cistell.analysis.syntax.pleonastic import is_pleonastic
-from cistell.analysis.syntax.tree import NOMINAL_TAGS, Tree
+from cistell.analysis.syntax.tree import NOMINAL_TAGS, Tree, place
 from cistell.attributes import EntityType, WordClass
 from cistell.document import ROOT, Mention
 from cistell.errors import CistellError
@@ -24,7 +24,7 @@ _BEFORE_HEAD = frozenset(
     {"det", "amod", "compound", "nummod", "poss", "title", "nmod", "quantmod", "flat", "dep", "acl"}
 )
 _AFTER_HEAD = frozenset(
-    {"flat", "nmod", "relcl", "acl", "amod", "nummod", "compound", "det", "goeswith", "fixed", "prep"}
+    {"flat", "nmod", "relcl", "acl", "amod", "nummod", "compound", "det", "goeswith", "fixed"}
 )
 _PAIRS = (("(", ")"), ("[", "]"))
 
@@ -72,9 +72,10 @@ class _Finder:
         self.tree = tree
         self.scheme = scheme
         self.lemma = tree.words.lemma.tolist()
-        self.n_uses = Counter(
-            lemma for lemma, tag in zip(self.lemma, tree.tag, strict=True) if tag in NOMINAL_TAGS
-        )
+        nouns = [at for at, tag in enumerate(tree.tag) if tag in NOMINAL_TAGS]
+        self.n_uses = Counter(self.lemma[at] for at in nouns)
+        free = (at for at in nouns if tree.relation[at] not in ("compound", "title"))
+        self.free_names = {self.lemma[at] for at in free if tree.tag[at] == "PROPN"}
         self.open_brackets = [
             [0, *accumulate((form == opener) - (form == closer) for form in tree.form)]
             for opener, closer in _PAIRS
@@ -85,25 +86,24 @@ class _Finder:
     def is_head(self, at: int) -> bool:
         tree = self.tree
         tag, relation, word_class = tree.tag[at], tree.relation[at], tree.entry[at].word_class
-        if at in tree.words.tokens.empty or word_class >= WordClass.QUOTE and tag not in ("SYM", "NOUN"):
+        mark = word_class >= WordClass.QUOTE
+        if at in tree.words.tokens.empty or (mark and tree.child(at, ("nummod",)) < 0):
             return False
         if word_class in _PERSONAL and tag not in ("NOUN", "PROPN", "NUM"):
             return not is_pleonastic(tree, at)
         if tag == "ADV":
-            return (
-                self.scheme.place_adverbs
-                and tree.form[at] in tree.lists["place adverbs"]
-                and relation != "expl"
-            )
+            locates = tree.form[at] in tree.lists["place adverbs"] and relation != "expl"
+            return locates and self.scheme.place_adverbs
         if tag in ("PRON", "DET") and relation != "det":
             return self._is_pronoun(at)
         if relation in _NEVER_HEADS or (relation == "appos" and self.scheme.whole_appositions):
             return False
-        if tag not in NOMINAL_TAGS:
+        if tag not in NOMINAL_TAGS:  # `the poor`
             return tag in ("ADJ", "X") and relation in _ARGUMENTS and tree.child(at, ("det", "poss")) >= 0
-        if relation == "compound" and not self._is_modifier_mention(at):
-            return False
-        return not self._is_idiom(at) and self._is_wanted_type(at)
+        if relation == "compound":
+            return self._is_modifier_mention(at) and self._is_wanted_type(at)
+        in_a_word = relation == "obl" and tree.is_hyphen(at + 1)  # `a year-old child`
+        return not in_a_word and not self._is_idiom(at) and self._is_wanted_type(at)
 
     def _is_pronoun(self, at: int) -> bool:
         tree = self.tree
@@ -131,17 +131,6 @@ class _Finder:
         # Within a longer name, only a word that stands by itself elsewhere refers.
         return self.scheme.name_modifiers and self.lemma[at] in self.free_names
 
-    @property
-    def free_names(self) -> set[int]:
-        if not hasattr(self, "_free"):
-            tree = self.tree
-            self._free = {
-                self.lemma[at]
-                for at in range(len(tree))
-                if tree.tag[at] == "PROPN" and tree.relation[at] not in ("compound", "title")
-            }
-        return self._free
-
     def _is_idiom(self, at: int) -> bool:
         form, idioms = self.tree.form, self.tree.lists["idioms"]
         return any("_".join(form[max(first, 0) : at + 1]) in idioms for first in range(at - 3, at + 1))
@@ -160,7 +149,7 @@ class _Finder:
     def phrases(self, at: int) -> Iterator[Phrase]:
         """The phrase that this word heads, and the coordination that it opens."""
         tree = self.tree
-        lowest, highest = tree.extent
+        highest = tree.extent[1]
         first, last = self._first(at), self._last(at)
         yield self._closed(first, last, at)
         members = conjuncts(tree, at)
@@ -195,10 +184,20 @@ class _Finder:
             if relation in ("conj", "cc"):
                 break
             genitive = relation == "case" and self.scheme.genitive_inside
-            if genitive or relation in _AFTER_HEAD or (relation == "appos" and self.scheme.whole_appositions):
+            apposed = relation == "appos" and self.scheme.whole_appositions
+            if (
+                genitive
+                or apposed
+                or relation in _AFTER_HEAD
+                or tree.form[child] in tree.lists["postmodifiers"]
+            ):
                 last = max(last, tree.extent[1][child])
             elif relation == "appos":
                 break
+        # The parser often takes `father-in-law` apart.
+        if last == at and tree.relation[at] != "compound" and tree.tag[at] != "NUM":
+            while last - at < 6 and tree.is_hyphen(last + 1) and self.sentence[last + 2] == self.sentence[at]:
+                last += 2
         return last
 
     def _closed(self, first: int, last: int, head: int) -> Phrase:
@@ -226,17 +225,15 @@ def given_phrases(tree: Tree) -> tuple[list[Phrase], list[Mention]]:
     mentions = sorted(by_words.values(), key=lambda m: (m.words[0][0], -m.words[-1][1], m.words))
     # A corpus without heads names each mention's first word in their place.
     real_heads = any(mention.head_word not in (None, mention.words[0][0]) for mention in mentions)
+
+    def lowness(at: int) -> tuple[bool, bool, int, bool]:
+        is_mark = tree.relation[at] == "punct"
+        return at in tree.words.tokens.empty, is_mark, tree.depth[at], tree.tag[at] not in NOMINAL_TAGS
+
     phrases = []
     for mention in mentions:
         inside = [at for first, stop in mention.words for at in range(first, stop)]
-        top = min(
-            inside,
-            key=lambda at: (
-                tree.relation[at] in ("punct", "_"),
-                tree.depth[at],
-                tree.tag[at] not in NOMINAL_TAGS,
-            ),
-        )
+        top = min(inside, key=lowness)
         head = mention.head_word if real_heads and mention.head_word is not None else top
         first, stop = inside[0], inside[-1] + 1
         if not first <= tree.parent[head] < stop:
@@ -256,8 +253,8 @@ def _on_tokens(tree: Tree, mention: Mention) -> Mention:
     ]
     if any(first >= stop for first, stop in words):
         raise CistellError(
-            f"The mention at characters {mention.start}-{mention.end} of document {document.id!r} covers no word. "
-            "Correct its offsets or remove it."
+            f"The mention at characters {mention.start}-{mention.end} of {place(document)} "
+            "covers no word. Correct its offsets or remove it."
         )
     head = None if mention.head is None else bisect_right(tokens.ends, mention.head[0])
     return mention._replace(words=tuple(words), head_word=head)

@@ -47,15 +47,16 @@ def relabel(tree: Tree) -> None:
         _lower_preposition(tree, at)
     for at in tree.top_down():
         if tree.tag[at] == "PROPN" and tree.relation[at] not in ("flat", "title"):
-            _behead_name(tree, at)
-            _behead_date(tree, at)
+            _head_name(tree, at)
+            _head_date(tree, at)
+            _join_address(tree, at)
         elif tree.tag[at] == "SYM" and tree.parent[at] > at and tree.tag[tree.parent[at]] == "NUM":
             tree.promote(at, "nummod")  # the currency heads an amount
 
 
 def _raise_copula(tree: Tree, copula: int) -> None:
     predicate = tree.parent[copula]
-    if predicate == ROOT:
+    if predicate == ROOT or tree.tag[predicate] in VERBAL_TAGS:
         return
 
     def of_clause(at: int) -> bool:
@@ -63,8 +64,6 @@ def _raise_copula(tree: Tree, copula: int) -> None:
             return tree.tag[at] in VERBAL_TAGS or tree.child(at, ("cop", "nsubj")) >= 0
         return tree.relation[at] in _OF_CLAUSE
 
-    if tree.tag[predicate] in VERBAL_TAGS:
-        return
     case = tree.child(predicate, ("case",))
     relation = "obl" if 0 <= case < predicate else "attr" if tree.tag[predicate] in NOMINAL_TAGS else "acomp"
     tree.promote(copula, relation, leave={at for at in tree.children[predicate] if not of_clause(at)})
@@ -78,6 +77,8 @@ def _flatten_coordination(tree: Tree, at: int) -> None:
 
 
 def _lower_preposition(tree: Tree, at: int) -> None:
+    if tree.relation[at] == "prep" and tree.child(at, ("pcomp",)) >= 0:
+        tree.relation[at] = "acl" if tree.tag[tree.parent[at]] in NOMINAL_TAGS else "advcl"
     if tree.relation[at] != "pobj" or tree.parent[at] == ROOT:
         return
     # `out of the house` is two prepositions, one below the other.
@@ -98,7 +99,7 @@ def _is_preposition(tree: Tree, at: int, complement: int) -> bool:
     return tree.relation[complement] == "pobj" or tree.tag[at] == "ADP"
 
 
-def _behead_name(tree: Tree, last: int) -> None:
+def _head_name(tree: Tree, last: int) -> None:
     """Make the first word of a personal name its head, as UD does, and set its titles apart."""
     if tree.relation[last] == "compound" and tree.tag[tree.parent[last]] == "PROPN":
         return
@@ -129,19 +130,30 @@ def _first_of_name(tree: Tree, start: int, last: int) -> int:
     if tree.names and tree.names[last] == "PERSON":
         return next(at for at in range(first, last + 1) if tree.names[at] == "PERSON")
     common = tree.entry[last].entity_type not in (EntityType.UNKNOWN, EntityType.PERSON)
-    if common and (
-        tree.names and tree.names[last] or tree.form[last] in tree.lists["ends of names of things"]
-    ):
+    recognised = bool(tree.names and tree.names[last])
+    if tree.form[last] in tree.lists["ends of names of things"] or (common and recognised):
         return first if titles and first < last and tree.entry[first].name_gender else -1
     foreign = all(tree.entry[at].noun < 0 and tree.entry[at].modifier < 0 for at in (first, last))
     return first if titles or foreign or tree.entry[first].name_gender else -1
+
+
+def _join_address(tree: Tree, at: int) -> None:
+    """In `Bergen, Norway` the country says where the town is, and is no other name for it."""
+    parent = tree.parent[at]
+    if (
+        tree.relation[at] == "appos"
+        and tree.names
+        and tree.names[at] == "GPE"
+        and tree.tag[parent] == "PROPN"
+    ):
+        tree.relation[at] = "nmod"
 
 
 def is_title(tree: Tree, at: int) -> bool:
     return tree.entry[at].word_class == WordClass.TITLE or tree.form[at] in tree.lists["titles"]
 
 
-def _behead_date(tree: Tree, month: int) -> None:
+def _head_date(tree: Tree, month: int) -> None:
     """Make the day the head of a date."""
     if tree.form[month] not in tree.lists["months"]:
         return

@@ -14,7 +14,7 @@ NOMINAL_TAGS = frozenset({"NOUN", "PROPN", "PRON", "NUM", "SYM"})
 VERBAL_TAGS = frozenset({"VERB", "AUX"})
 
 
-def _place(document: Document) -> str:
+def place(document: Document) -> str:
     return f"{document.source + ': ' if document.source else ''}document {document.id!r}"
 
 
@@ -39,7 +39,7 @@ class Parse(NamedTuple):
             or max(tokens.heads) < ROOT
         ):
             raise CistellError(
-                f"There is no dependency tree (UPOS, HEAD and DEPREL) in {_place(document)}. "
+                f"There is no dependency tree (UPOS, HEAD and DEPREL) in {place(document)}. "
                 'Set syntax = "parser" to have a spaCy pipeline parse it.'
             )
         blank = ["_"] * len(tokens)
@@ -78,7 +78,7 @@ class Tree:
             document = self.words.document
             number = int(self.words.sentence[min(set(range(len(self))).difference(reached))])
             raise CistellError(
-                f"The heads of sentence {document.sentences[number].id or number + 1} in {_place(document)} "
+                f"The heads of sentence {document.sentences[number].id or number + 1} in {place(document)} "
                 'do not form a tree. Correct them, or set syntax = "parser".'
             )
 
@@ -95,6 +95,13 @@ class Tree:
             if self.relation[child] in relations:
                 return child
         return -1
+
+    def is_hyphen(self, at: int) -> bool:
+        """Whether this is a hyphen that touches the words on both sides."""
+        tokens = self.words.tokens
+        if not 0 < at < len(self) - 1 or self.form[at] != "-":
+            return False
+        return tokens.ends[at - 1] == tokens.starts[at] and tokens.ends[at] == tokens.starts[at + 1]
 
     def verb_lemma(self, at: int) -> str:
         row = self.entry[at].verb
