@@ -1,14 +1,15 @@
 """A document's tokens as arrays, with what the language's word lists say of each."""
 
 from collections.abc import Hashable, Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
+from itertools import pairwise
 
 import numpy as np
 from numpy.typing import NDArray
 
 from cistell.attributes import WordClass
-from cistell.document import Document, Tokens
+from cistell.document import Document, Sentence, Tokens
 from cistell.languages import Entry, Language, normalise
 
 Ints = NDArray[np.int64]
@@ -38,6 +39,20 @@ class Words:
         if self.document.tokens is None:
             raise ValueError(f"Document {self.document.id!r} has no tokens.")
         return self.document.tokens
+
+    def in_sentences(self, firsts: list[int]) -> "Words":
+        """These words, in sentences that open at the given tokens. Paragraphs stay as they are."""
+        opening = {sentence.first for sentence in self.document.sentences if sentence.opens_paragraph}
+        sentences = [Sentence(a, b, opens_paragraph=a in opening) for a, b in pairwise([*firsts, len(self)])]
+        words = Words(replace(self.document, sentences=sentences), self.language)
+        stale = ("document", "_sentence_lengths", "sentence", "voices")
+        vars(words).update({name: value for name, value in vars(self).items() if name not in stale})
+        return words
+
+    @cached_property
+    def spoken(self) -> Ints:
+        """The positions of the tokens that are not empty nodes."""
+        return np.delete(np.arange(len(self)), sorted(self.tokens.empty))
 
     @cached_property
     def _spellings(self) -> tuple[list[str], Ints]:

@@ -57,3 +57,20 @@ def _document_pairs(chains: Ints, negatives: int, random: np.random.Generator) -
         pairs.append(np.stack([earlier, np.full(len(earlier), row)]))
         own.append(row)
     return np.hstack(pairs)
+
+
+def fellow_members(earlier: Ints, chains: Ints, count: int, random: np.random.Generator) -> Ints:
+    """For each mention, `count` earlier members of its candidates' chains, or -1.
+
+    These are the far-apart pairs that strong match goes on to check. Half follow a right candidate, if any is.
+    """
+    size = len(chains)
+    rows = np.arange(size)[:, None]
+    luck = np.where(earlier < 0, -2, random.random((count, *earlier.shape)))
+    luck[: count // 2] += chains[earlier] == chains[:, None]
+    led_by = np.take_along_axis(earlier, luck.argmax(axis=2).T, axis=1)
+    index = np.sort(chains * size + rows[:, 0])
+    low, high = (np.searchsorted(index, chains[led_by] * size + edge) for edge in (0, rows))
+    # Squared, since the first members and the names among them represent a grown basket for good.
+    drawn = low + (random.random(low.shape) ** 2 * (high - low)).astype(np.int64)
+    return np.where(led_by < 0, -1, index[np.minimum(drawn, size - 1)] % size)

@@ -18,7 +18,7 @@ from cistell.pairs import feature_set
 from cistell.parts import build_analyser, build_memory, check
 from cistell.resolver import Resolver
 from cistell.training.corpora import Corpus, configured_corpora, own_corpus
-from cistell.training.memorising import calibrated, labelled, memorise, sampled_instances
+from cistell.training.memorising import calibrated, described, labelled, memorise, sampled
 
 
 def train(
@@ -30,7 +30,7 @@ def train(
 ) -> Resolver:
     """Train on these documents or, given None, on the corpora that the config lists.
 
-    `dev` calibrates the confidences. A reader's training is saved in the `checkpoint` file as it goes, and
+    `dev` calibrates the confidences. A reader's training is saved in the `checkpoint` folder as it goes, and
     resumes from there if the documents and the config are the same.
     """
     config = load_config(config)
@@ -42,7 +42,7 @@ def train(
     else:
         config = replace(config, corpora=())
         corpora = [own_corpus(documents, dev, config)]
-    model, corpora = train_analyser(config, corpora, None if checkpoint is None else Path(checkpoint))
+    model = train_analyser(config, corpora, None if checkpoint is None else Path(checkpoint))
     analyser = build_analyser(model)
     if not STRATEGIES[config.growth.strategy].needs_memory:
         return Resolver(model, analyser)
@@ -57,10 +57,8 @@ def train(
     return Resolver(calibrated(Resolver(model, analyser), held_out), analyser)
 
 
-def train_analyser(
-    config: Config, corpora: list[Corpus], checkpoint: Path | None = None
-) -> tuple[Model, list[Corpus]]:
-    """A model whose analyser works, and the corpora as they were divided into train and dev.
+def train_analyser(config: Config, corpora: list[Corpus], checkpoint: Path | None = None) -> Model:
+    """A model whose analyser works.
 
     The learned metric is trained with the reader, so its memory is filled here too.
     """
@@ -69,7 +67,7 @@ def train_analyser(
     scheme = config.scheme if config.scheme in schemes or not schemes else schemes[0]
     model = Model(replace(config, scheme=scheme, memory=replace(config.memory, features=features)), schemes)
     if config.analyser.name == "syntax":
-        return model, corpora
+        return model
     if find_spec("torch") is None:
         raise CistellError(
             'Training a reader needs torch. Install the extra (in the checkout: pip install ".[train]"), '
@@ -85,4 +83,4 @@ def instances(documents: Iterable[Document], config: Config) -> tuple[NDArray[An
     model = Model(config, (config.scheme,))
     found = labelled(build_analyser(model), list(documents), config.scheme, config.mentions)
     numeric = tuple(column for column, each in enumerate(feature_set(config.memory.features)) if each.numeric)
-    return *sampled_instances(build_memory(model), found, config), numeric
+    return *described(build_memory(model), sampled(found, config)), numeric

@@ -17,6 +17,7 @@ from cistell.growth import Evidence
 from cistell.growth.confidence import calibrate, signals
 from cistell.memory import Memory
 from cistell.model import Model
+from cistell.pairs import Pairs
 from cistell.pairs.sampling import sample
 from cistell.parts import build_memory
 from cistell.progress import progress
@@ -51,11 +52,13 @@ def labelled(
         )
 
 
-def sampled_instances(
-    memory: Memory, documents: Iterable[Labelled], config: Config
-) -> tuple[NDArray[Any], Flags]:
+def sampled(documents: Iterable[Labelled], config: Config) -> Iterator[tuple[Pairs, Flags]]:
     random = np.random.default_rng(config.seed)
-    samples = (sample(baskets, chains, config, random) for baskets, chains in documents)
+    return (sample(baskets, chains, config, random) for baskets, chains in documents)
+
+
+def described(memory: Memory, samples: Iterable[tuple[Pairs, Flags]]) -> tuple[NDArray[Any], Flags]:
+    """The pairs as the memory's instances, with their classes."""
     batches = [(memory.instances(pairs), coreferent) for pairs, coreferent in samples if len(coreferent)]
     if not any(coreferent.any() for _, coreferent in batches):
         raise CistellError(
@@ -70,12 +73,15 @@ def sampled_instances(
     return instances, classes
 
 
-def memorise(model: Model, documents: Iterable[Labelled]) -> Model:
-    """The model with these documents' pairs in its memory."""
-    memory = build_memory(model)
-    instances, classes = sampled_instances(memory, documents, model.config)
+def stored(model: Model, memory: Memory, instances: NDArray[Any], classes: Flags) -> Model:
     log.info("Storing %d pairs, of which %d are coreferent.", len(classes), classes.sum())
     return replace(model, memory=memory.classifier.fit(instances, classes).to_arrays())
+
+
+def memorise(model: Model, documents: Iterable[Labelled]) -> Model:
+    """The model with a sample of these documents' pairs in its memory."""
+    memory = build_memory(model)
+    return stored(model, memory, *described(memory, sampled(documents, model.config)))
 
 
 def link_outcomes(resolver: Resolver, documents: Iterable[Labelled]) -> tuple[NDArray[Any], Flags]:

@@ -1,0 +1,1 @@
+"""The `encoder` analyser: a small trained reader over a frozen pretrained encoder."""

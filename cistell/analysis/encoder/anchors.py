@@ -1,0 +1,85 @@
+"""Where the reader keeps a mention: at its head word, in one of two slots."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from cistell.attributes import WordClass
+from cistell.document import Mention
+from cistell.words import Ints, Words
+
+# A head can carry a plain mention and a wider one, such as `Marta` and `Marta and Jonas`.
+PLAIN, WIDE = 0, 1
+# How far a span may reach from its head.
+LEFT, RIGHT = 24, 72
+
+_CONTENT = (WordClass.OPEN, WordClass.NUMERAL, WordClass.TITLE)
+_GOES_ON = (*_CONTENT, WordClass.GENITIVE, WordClass.QUOTE, WordClass.QUANTIFIER)
+
+
+def _phrase_end(words: Words, first: int, stop: int) -> int:
+    """Where the words that lead up to a phrase's noun end, and those that follow it begin."""
+    classes, forms = words.word_class, words.tokens.forms
+    for at in range(first + 1, stop):
+        if classes[at] in _GOES_ON or "-" in (forms[at], forms[at - 1]):
+            continue
+        previous = words.language.entry(forms[at - 1].lower())
+        adjective = previous.modifier != previous.noun and not words.capitalised[at - 1]
+        listing = classes[at] in (WordClass.COORDINATOR, WordClass.PUNCTUATION)
+        if not (adjective and listing) and (
+            classes[at - 1] in _CONTENT or previous.person or at == first + 1
+        ):
+            return at if classes[at - 1] in _CONTENT or classes[at] not in _ARTICLES else stop
+    return stop
+
+
+_ARTICLES = (
+    WordClass.DEFINITE_ARTICLE,
+    WordClass.INDEFINITE_ARTICLE,
+    WordClass.POSSESSIVE,
+    WordClass.DEMONSTRATIVE,
+)
+
+
+def guess_head(words: Words, first: int, stop: int) -> int:
+    """A head for a span that has none: the first word of a person's name, or else the phrase's last noun."""
+    end = _phrase_end(words, first, stop)
+    content = [at for at in range(first, end) if words.word_class[at] in _CONTENT] or [end - 1]
+    entries = {at: words.language.entry(words.tokens.forms[at].lower()) for at in content}
+    nouns = [
+        at for at in content if words.capitalised[at] or entries[at].noun >= 0 or entries[at].modifier < 0
+    ]
+    head = (nouns or content)[-1]
+    run = head
+    while run - 1 in entries and words.capitalised[run] and words.capitalised[run - 1]:
+        run -= 1
+    titled = entries[run].word_class == WordClass.TITLE
+    return min(run + 1, head) if titled else run if entries[run].name_gender else head
+
+
+def _coordinates(words: Words, head: int, stop: int) -> bool:
+    """Whether the head is the first of a list: only content words and commas lead from it to a conjunction."""
+    for word_class in words.word_class[head + 1 : stop - 1].tolist():
+        if word_class == WordClass.COORDINATOR:
+            return True
+        if word_class not in (*_GOES_ON, *_ARTICLES, WordClass.PUNCTUATION):
+            break
+    return False
+
+
+def anchors(words: Words, mentions: Sequence[Mention], *, heads: bool) -> tuple[Ints, Ints, Ints, Ints]:
+    """The first word, stop, head and slot of each mention. Of a mention in parts, the part with the head counts."""
+    rows = []
+    for mention in mentions:
+        head = mention.head_word if heads else None
+        first, stop = next(
+            (p for p in mention.words if head is not None and p[0] <= head < p[1]), mention.words[0]
+        )
+        head = head if head is not None and first <= head < stop else guess_head(words, first, stop)
+        rows.append((first, stop, head, _coordinates(words, head, stop)))
+    firsts, stops, anchor, slots = np.array(rows, dtype=np.int64).reshape(-1, 4).T
+    order = np.lexsort((stops - firsts, anchor))
+    shared = anchor[order[1:]] == anchor[order[:-1]]
+    slots[order[:-1][shared]] = PLAIN
+    slots[order[1:][shared]] = WIDE
+    return firsts, stops, anchor, slots
