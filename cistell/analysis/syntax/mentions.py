@@ -102,8 +102,14 @@ class _Finder:
             return tag in ("ADJ", "X") and relation in _ARGUMENTS and tree.child(at, ("det", "poss")) >= 0
         if relation == "compound":
             return self._is_modifier_mention(at) and self._is_wanted_type(at)
-        in_a_word = relation == "obl" and tree.is_hyphen(at + 1)  # `a year-old child`
-        return not in_a_word and not self._is_idiom(at) and self._is_wanted_type(at)
+        return not self._is_inside_word(at) and not self._is_idiom(at) and self._is_wanted_type(at)
+
+    def _is_inside_word(self, at: int) -> bool:
+        """`year` in `year-old`, and `law` in `sister-in-law`."""
+        tree = self.tree
+        if tree.relation[at] == "obl" and tree.is_hyphen(at + 1):
+            return True
+        return tree.is_hyphen(at - 1) and tree.is_hyphen(at - 3) and tree.relation[at - 2] == "case"
 
     def _is_pronoun(self, at: int) -> bool:
         tree = self.tree
