@@ -1,6 +1,6 @@
 """Reading and writing documents. A format is one module with a `FORMAT`, listed here."""
 
-from cistell.formats import batch, conll2012, conllu, jsonlines, result, text
+from cistell.formats import batch, conll2012, conllu, gap, jsonlines, result, text
 from cistell.formats.catalogue import FORMATS, Format
 from cistell.formats.reading import iter_read, read
 from cistell.formats.result import from_dict, to_dict
@@ -21,5 +21,5 @@ __all__ = [
 
 # Where several formats recognise a file the first wins, so the more particular come first.
 FORMATS.update(
-    {module.FORMAT.name: module.FORMAT for module in (text, result, conll2012, conllu, jsonlines, batch)}
+    {module.FORMAT.name: module.FORMAT for module in (text, gap, result, conll2012, conllu, jsonlines, batch)}
 )

@@ -20,4 +20,4 @@ def _document(record: Record, id: str) -> Document:
     return Document(required(record, "text", str), identifier(record, "id", id))
 
 
-FORMAT = Format("batch", EXTENSIONS[1:] + EXTENSIONS[:1], 'lines of {"id", "text"}', read, None, recognises)
+FORMAT = Format("batch", EXTENSIONS, 'lines of {"id", "text"}', read, None, recognises)

@@ -51,7 +51,12 @@ def _read_file(path: Path | None, chosen: Format | None) -> Iterator[Document]:
         format = chosen or detect(path, source.head) or FORMATS["text"]
         if format.reader is None:
             raise CistellError(f"The format {format.name!r} can be written but not read. Choose another.")
-        yield from format.reader(source)
+        is_empty = True
+        for document in format.reader(source):
+            is_empty = False
+            yield document
+    if is_empty:
+        warnings.warn(f"{source.name} holds no documents.", CistellWarning, stacklevel=2)
     report(source.left_out, f"Reading {source.name}")
 
 

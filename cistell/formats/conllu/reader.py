@@ -18,6 +18,7 @@ BLOCK_BYTES = 1 << 18  # enough to spread the cost of each array operation, and 
 _NEWDOC = re.compile(r"\n#[ \t]*newdoc(?:[ \t]+id)?[ \t]*(?:=|$)", re.MULTILINE)
 _SIGNATURE = re.compile(r"^#\s*(newdoc(\s+id\s*=|\s*$)|(sent_id|global\.Entity)\s*=)", re.MULTILINE)
 _FIRST_ROW = re.compile(r"(1|1-\d+|0\.1)(\t[^\t]*){5}\t(\d+|_)(\t[^\t]*){2}\t(_|[^\t=]*=[^\t]*)")
+_BLANKS = re.compile(r"(?<! ) *+[\t-\r\x1c-\x1e\x85\u2028\u2029]\s*")
 _OF_SENTENCES = {"sent_id", "text", "speaker", "addressee"}
 
 
@@ -57,7 +58,8 @@ def _blocks(source: Source) -> Iterator[bytes]:
 
 
 def one_line(text: str) -> str:
-    return " ".join(text.split())
+    """A run of blanks that holds a line break or a tab becomes one space. Thin and no-break spaces stay."""
+    return _BLANKS.sub(" ", text).strip()
 
 
 class _Reader:
@@ -113,7 +115,7 @@ class _Reader:
         )
         for i, sentence in enumerate(sentences):
             spelt = text[starts[sentence[0]] : ends[sentence[1] - 1]]
-            if stated[i] != spelt and stated[i] not in (None, one_line(spelt)):
+            if stated[i] != spelt and stated[i] not in (None, one_line(spelt), " ".join(spelt.split())):
                 sentences[i] = sentence._replace(comments=(*sentence.comments, f"text = {stated[i]}"))
         meta = {key.removeprefix("meta::"): value for key, value in header.items()}
         id = id or self.source.unnamed(self.count)

@@ -16,7 +16,7 @@ from cistell.formats.spacing import NO_SPACE, PARAGRAPH, escape, spell
 from cistell.formats.tokens import with_tokens
 
 _LABEL = re.compile(r"[\w.]+")
-_RESERVED = re.compile(r"[-()|=,:%\s]")
+_RESERVED = re.compile(r'[-()|=,:%"\s]')
 _BREAKS = re.compile(r"[\t\n\r]")
 _SPACING = ("SpaceAfter=", "SpacesAfter=", "SpacesBefore=")
 _LINK_KEYS = {type: key for key, type in LINK_TYPES.items()}
