@@ -89,3 +89,6 @@ class WordClass(Attribute):
     QUOTE = 17
     STOP = 18  # punctuation that may end a sentence
     PUNCTUATION = 19
+
+
+PERSONAL_PRONOUNS = (WordClass.PERSONAL, WordClass.POSSESSIVE, WordClass.REFLEXIVE)

@@ -24,6 +24,14 @@ def intern(values: Iterable[Hashable]) -> Ints:
     return np.array([seen.setdefault(value, len(seen)) for value in values], dtype=np.int64)
 
 
+def times_seen(ids: Ints) -> Ints:
+    """For each id, how often it stands earlier in the array."""
+    order = np.argsort(ids, kind="stable")
+    seen = np.empty_like(ids)
+    seen[order] = np.arange(len(ids)) - np.searchsorted(ids[order], ids[order])
+    return seen
+
+
 @dataclass(frozen=True, eq=False)
 class Words:
     """One row per token of a tokenised document. Ids are comparable within that document only."""

@@ -4,7 +4,7 @@ import numpy as np
 
 from cistell.baskets import Baskets
 from cistell.pairs.features import Values, feature, mention_feature
-from cistell.words import Ints
+from cistell.words import Ints, times_seen
 
 
 @feature(None)
@@ -37,29 +37,17 @@ def nearness(b: Baskets, m1: Ints, m2: Ints) -> Values:
     return np.searchsorted([1, 2, 3, 6], sent_dist(b, m1, m2), side="right")
 
 
-def _ranks(keys: Ints) -> Ints:
-    """Positions in the order by key, so that the rows of one key are numbered consecutively."""
-    ranks = np.empty_like(keys)
-    ranks[np.argsort(keys, kind="stable")] = np.arange(len(keys))
-    return ranks
-
-
-def _head_ranks(b: Baskets) -> Ints:
-    return _ranks(b.lemma)
-
-
 @feature(("other head", "latest", "second latest", "third latest", "earlier"))
 def head_recency(b: Baskets, m1: Ints, m2: Ints) -> Values:
     """Which of the earlier mentions with m2's head m1 is."""
-    ranks = b.derived(_head_ranks)
+    ranks = b.derived(head_seen)
     return np.where(b.lemma[m1] == b.lemma[m2], np.minimum(ranks[m2] - ranks[m1], 4), 0)
 
 
 @mention_feature(None)
 def head_seen(b: Baskets) -> Values:
     """Earlier mentions with this head."""
-    counts = np.bincount(b.lemma)
-    return b.derived(_head_ranks) - (np.cumsum(counts) - counts)[b.lemma]
+    return times_seen(b.lemma)
 
 
 @mention_feature(None)

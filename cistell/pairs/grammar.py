@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from cistell.attributes import EntityType, Gender, Kind, Number, Role, WordClass
+from cistell.attributes import PERSONAL_PRONOUNS, EntityType, Gender, Kind, Number, Role, WordClass
 from cistell.baskets import Baskets
 from cistell.pairs.features import Values, answer, feature, mention_feature
 from cistell.words import Ints
@@ -121,7 +121,7 @@ _FORMS = (
 def form(b: Baskets) -> Values:
     """The form of the mention, with the personal pronouns apart."""
     personal = b.is_pronoun & (b.words.listed("person", b.head) > 0)
-    personal &= np.isin(b.head_class, (WordClass.PERSONAL, WordClass.POSSESSIVE, WordClass.REFLEXIVE))
+    personal &= np.isin(b.head_class, PERSONAL_PRONOUNS)
     plural = b.number == Number.PLURAL
     opener = b.words.word_class[b.first]
     forms = {

@@ -28,16 +28,13 @@ TRIED_FROM = -2.8
 _PARAGRAPH_BREAK = re.compile(r"(?:\r\n|\n|\r(?!\n))[^\S\r\n]*[\r\n]|[\u2029\f]")
 
 
-class _Found(NamedTuple):
-    """Mentions, in any order, with what the reader says of them."""
+class _Reading(NamedTuple):
+    """What the reader says of each word of a window."""
 
-    first: Ints
-    stop: Ints
-    head: Ints
-    score: NDArray[np.float32]
-    doubtful: Flags
-    predicted: Ints
-    vectors: NDArray[np.float32]
+    context: NDArray[Any]
+    lexical: NDArray[Any]
+    heads: NDArray[Any]  # log-odds, by scheme and slot
+    openings: NDArray[Any]  # log-odds of opening a sentence
 
 
 def tokenised(document: Document, language: Language) -> Document:
@@ -74,66 +71,65 @@ class EncoderAnalyser:
     def analyse(
         self, documents: Iterable[Document], *, scheme: str, gold_mentions: bool = False
     ) -> Iterator[Baskets]:
-        for document in documents:
-            yield self._read(
-                with_tokens(document) if gold_mentions else document,
-                self.schemes.index(scheme),
-                gold_mentions,
-            )
+        read = self._read_given if gold_mentions else self._read
+        return (read(document, self.schemes.index(scheme)) for document in documents)
 
-    def _read(self, document: Document, scheme: int, gold_mentions: bool) -> Baskets:
+    def _read(self, document: Document, scheme: int) -> Baskets:
         raw = document.tokens is None
         words = Words(tokenised(document, self.language) if raw else document, self.language)
-        given = list({m.words: m for m in document.mentions if m.words}.values()) if gold_mentions else None
-        if not len(words.spoken) or given == []:
-            none = np.empty(0, dtype=np.int64)
-            return fill(words, Spans(none, none, none), none.reshape(0, len(PREDICTED)))
-        anchored = anchors(words, given, heads=has_real_heads([document])) if given else None
-        inputs, opens = word_inputs(words), np.diff(words.sentence, prepend=-1) > 0
-        batches, rows = [], []
-        for window in self.encoder.windows(words):
-            context, lexical, heads, openings = self._context(
-                self.encoder.encode(window), inputs[window.words]
-            )
+        opens = np.diff(words.sentence, prepend=-1) > 0
+        batches = []
+        for window, reading in self._readings(words):
             if raw:
-                opens[window.words] |= openings > 0
-            if anchored is None:
-                local = self._predicted(context, heads[:, scheme], scheme, opens[window.words])
-                placed = Spans(window.words[local[0]], window.words[local[1]] + 1, window.words[local[2]])
-            else:
-                inside, local = _given(anchored, window, words.spoken)
-                placed = Spans(*(column[inside] for column in anchored[:3]))
-                rows.append(inside)
-            if len(placed.head):
-                scores = heads[local[2], :, local[3]]
-                vectors, predicted = self._describe(
-                    context, lexical, *local, np.full(len(scores), scheme), scores[:, scheme]
-                )
-                batches.append(_Found(*placed, scores[:, scheme], scores.max(axis=1) < 0, predicted, vectors))
-        words = words.in_sentences(np.flatnonzero(opens).tolist()) if raw else words
+                opens[window.words] |= reading.openings > 0
+            head, slot = np.nonzero(reading.heads[:, scheme] > TRIED_FROM)
+            if len(head):
+                reach = (edge[head] for edge in sentence_reach(opens[window.words]))
+                first, last = self._spans(reading.context, head, slot, np.full(len(head), scheme), *reach)
+                placed = window.words[first], window.words[last] + 1, window.words[head]
+                batches.append((*placed, *self._described(reading, scheme, first, last, head, slot)))
+        if raw and len(words):
+            words = words.in_sentences(np.flatnonzero(opens).tolist())
         if not batches:
-            none = np.empty(0, dtype=np.int64)
-            return fill(words, Spans(none, none, none), none.reshape(0, len(PREDICTED)))
-        found = _Found(*map(np.concatenate, zip(*batches, strict=True)))
+            return _no_baskets(words)
+        first, stop, head, scores, vectors, predicted = map(np.concatenate, zip(*batches, strict=True))
         del batches
-        order = np.argsort(np.concatenate(rows)) if given else arranged(Spans(*found[:3]), found.score)
-        found = _Found(*(column[order] for column in found))
-        return fill(
-            words, Spans(*found[:3]), found.predicted, found.vectors, None if given else found.doubtful, given
-        )
+        order = arranged(Spans(first, stop, head), scores[:, scheme])
+        spans = Spans(first[order], stop[order], head[order])
+        return fill(words, spans, predicted[order], vectors[order], scores[order].max(axis=1) < 0)
 
-    def _predicted(
-        self, context: NDArray[Any], heads: NDArray[Any], scheme: int, opens: Flags
-    ) -> tuple[Ints, ...]:
-        """The first word, last word, head and slot of each mention, counted within the window."""
-        head, slot = np.nonzero(heads > TRIED_FROM)
-        if not len(head):
-            return head, head, head, slot
-        lowest, highest = sentence_reach(opens)
-        first, last = self._spans(
-            context, head, slot, np.full(len(head), scheme), lowest[head], highest[head]
-        )
-        return first, last, head, slot
+    def _read_given(self, document: Document, scheme: int) -> Baskets:
+        document = with_tokens(document)
+        words = Words(document, self.language)
+        given = list({mention.words: mention for mention in document.mentions if mention.words}.values())
+        if not given or not len(words.spoken):
+            return _no_baskets(words)
+        anchored = anchors(words, given, heads=has_real_heads([document]))
+        batches = []
+        for window, reading in self._readings(words):
+            rows, places = _given(anchored, window, words.spoken)
+            if len(rows):
+                batches.append((rows, *self._described(reading, scheme, *places)))
+        rows, _, vectors, predicted = map(np.concatenate, zip(*batches, strict=True))
+        order = np.argsort(rows)
+        return fill(words, Spans(*anchored[:3]), predicted[order], vectors[order], given=given)
+
+    def _readings(self, words: Words) -> Iterator[tuple[Window, _Reading]]:
+        if len(words.spoken):
+            inputs = word_inputs(words)
+            for window in self.encoder.windows(words):
+                yield window, _Reading(*self._context(self.encoder.encode(window), inputs[window.words]))
+
+    def _described(self, reading: _Reading, scheme: int, *places: Ints) -> tuple[NDArray[Any], ...]:
+        """For mentions at these first words, last words, heads and slots: their scores, vectors and attributes."""
+        scores = reading.heads[places[2], :, places[3]]
+        schemes = np.full(len(scores), scheme)
+        return scores, *self._describe(reading.context, reading.lexical, *places, schemes, scores[:, scheme])
+
+
+def _no_baskets(words: Words) -> Baskets:
+    none = np.empty(0, dtype=np.int64)
+    return fill(words, Spans(none, none, none), none.reshape(0, len(PREDICTED)))
 
 
 def _given(anchored: tuple[Ints, ...], window: Window, spoken: Ints) -> tuple[Ints, tuple[Ints, ...]]:

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from cistell.attributes import EntityType, Gender, Kind, Number, Role, WordClass
+from cistell.attributes import PERSONAL_PRONOUNS, EntityType, Gender, Kind, Number, Role, WordClass
 from cistell.baskets import Baskets, Flags
 from cistell.document import Mention
 from cistell.words import Ints, Words
@@ -20,7 +20,6 @@ PREDICTED = {
     "role": len(Role),
     "coordinated": 2,
 }
-_PERSONAL = (WordClass.PERSONAL, WordClass.POSSESSIVE, WordClass.REFLEXIVE)
 
 
 class Spans(NamedTuple):
@@ -48,7 +47,7 @@ def fill(
     first, stop, head = spans
     coordinated = (coordinated > 0) & (stop - head > 2)
     # Capitals tell `US` and `IT` from the pronouns, and the reader has seen them.
-    personal = np.isin(words.word_class[head], _PERSONAL) & (stop - first == 1) & (kind != Kind.NAME)
+    personal = np.isin(words.word_class[head], PERSONAL_PRONOUNS) & (stop - first == 1) & (kind != Kind.NAME)
     kind = np.where(personal, Kind.PRONOUN, kind)
     listed_number = words.listed("number", head)
     number = np.select([coordinated, personal & (listed_number > 0)], [Number.PLURAL, listed_number], number)

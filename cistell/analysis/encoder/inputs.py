@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from cistell.words import Ints, Words
+from cistell.words import Ints, Words, times_seen
 
 N_INPUTS = 13
 N_CODES = 32
@@ -15,18 +15,10 @@ def _shape(form: str) -> int:
     return 4 + digits + 2 * letters + 2 * (letters and not form.islower())
 
 
-def _recurrence(ids: Ints) -> tuple[Ints, Ints]:
-    """How often each id stands earlier and later, up to three times."""
-    order = np.argsort(ids, kind="stable")
-    counts = np.bincount(ids)
-    earlier = np.empty_like(ids)
-    earlier[order] = np.arange(len(ids)) - (np.cumsum(counts) - counts)[ids[order]]
-    return np.minimum(earlier, 3), np.minimum(counts[ids] - earlier - 1, 3)
-
-
 def word_inputs(words: Words) -> Ints:
     """One row of N_INPUTS codes per token, each below N_CODES."""
-    earlier, later = _recurrence(words.lemma)
+    earlier = times_seen(words.lemma)
+    later = np.bincount(words.lemma)[words.lemma] - earlier - 1
     bigrams = np.unique(words.lemma * len(words) + np.roll(words.lemma, 1), return_inverse=True)[1]
     bigram_recurs = np.bincount(bigrams)[bigrams] > 1
     opens = np.diff(words.paragraph, prepend=-1) > 0
@@ -41,7 +33,7 @@ def word_inputs(words: Words) -> Ints:
             *(words.listed(field) for field in ("person", "gender", "number", "entity_type")),
             words.listed("name_gender") + 4 * words.capitalised,
             words.listed("saying") + 2 * (words.listed("noun") >= 0) + 4 * (words.listed("verb") >= 0),
-            4 * earlier + later,
+            4 * np.minimum(earlier, 3) + np.minimum(later, 3),
             bigram_recurs + 2 * np.roll(bigram_recurs, -1),
             opens + 2 * np.roll(opens, -1),
             words.quotation > 0,

@@ -5,6 +5,7 @@ import math
 import time
 from collections.abc import Callable, Sequence
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import torch
@@ -50,12 +51,12 @@ def fit(
         network, multi_avg_fn=get_ema_multi_avg_fn(1 - min(10 / (epochs * n_batches), 0.1))
     )
     optimiser = torch.optim.AdamW(network.parameters(), betas=(0.9, 0.98), weight_decay=0.05, fused=True)
-    parts = {"network": network, "averaged": averaged, "optimiser": optimiser}
+    parts: dict[str, Any] = {"network": network, "averaged": averaged, "optimiser": optimiser}
     done = 0
     if saved.exists():
         state = torch.load(saved, weights_only=True)
         for name, part in parts.items():
-            part.load_state_dict(state[name])  # type: ignore[attr-defined]
+            part.load_state_dict(state[name])
         done = state["epochs"]
         log.info("Resuming after epoch %d of %d.", done, epochs)
     fast_halves = torch.cpu._is_avx512_bf16_supported()
@@ -81,7 +82,7 @@ def fit(
             with atomically(saved) as draft:
                 torch.save(
                     {"epochs": epoch + 1} | {name: part.state_dict() for name, part in parts.items()}, draft
-                )  # type: ignore[attr-defined]
+                )
             seconds = time.monotonic() - began
             log.info(
                 "Epoch %d of %d: loss %.3f in %.0f s%s",

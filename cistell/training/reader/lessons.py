@@ -3,6 +3,7 @@
 import zlib
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
+from itertools import pairwise
 from pathlib import Path
 from typing import NamedTuple
 
@@ -127,7 +128,7 @@ def _pieces(lesson: Lesson, random: np.random.Generator) -> Iterator[Piece]:
     # The cuts move from epoch to epoch, so that every link across one is seen at some time.
     inner = (np.arange(1, count) + random.uniform(-0.3, 0.3)) * n_windows / count
     cuts = np.unique([0, *inner.round().astype(int), n_windows]).tolist()
-    for first, stop in zip(cuts, cuts[1:], strict=False):
+    for first, stop in pairwise(cuts):
         if random.random() < lesson.share:
             yield Piece(lesson, first, stop)
 

@@ -1,6 +1,7 @@
 """One batch through the network, along the path that inference takes, and what it gets wrong."""
 
 from collections.abc import Sequence
+from itertools import pairwise
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -59,7 +60,7 @@ class _Mentions(NamedTuple):
     slot: Ints
     scheme: Ints
     chain: Ints
-    attributes: Ints
+    attributes: NDArray[Any]
     weights: NDArray[Any]
 
     def at(self, rows: Ints) -> "_Mentions":
@@ -93,9 +94,11 @@ class Step:
         mentions = _Mentions(*map(np.concatenate, zip(*chosen, strict=True)))
         if len(mentions.head):
             mentions = self._find_edges(mentions, context, reach, heads.detach().numpy())
-            columns = [from_numpy(column) for column in mentions[1:6]]
-            score = heads.detach()[columns[2], columns[4], columns[3]]
-            vectors, attributes = self.network.describe(context, lexical, *columns, score)
+            first, last, head, slot, scheme = map(from_numpy, mentions[1:6])
+            score = heads.detach()[head, scheme, slot]
+            vectors, attributes = self.network.describe(
+                context, lexical, first, last, head, slot, scheme, score
+            )
             for scores, wanted, weight in zip(
                 attributes, mentions.attributes.T, mentions.weights.T, strict=True
             ):
@@ -249,11 +252,7 @@ class Step:
         self._add("shortlist", _choice_loss(torch.where(known, affinity, IMPOSSIBLE), right))
         shortlist = likeliest(earlier, affinity.detach().numpy(), self.config.reader.shortlist)
         bounds = np.searchsorted(mentions.reading, np.arange(len(self.readings) + 1))
-        parts = [
-            self._pairs(mentions, predicted, shortlist, a, b)
-            for a, b in zip(bounds, bounds[1:], strict=False)
-            if b > a
-        ]
+        parts = [self._pairs(mentions, predicted, shortlist, a, b) for a, b in pairwise(bounds) if b > a]
         earlier = np.concatenate([matrix for matrix, _ in parts])
         known, right = _labels(mentions.chain, earlier)
         m2, column = np.nonzero(earlier >= 0)

@@ -5,7 +5,7 @@ from itertools import accumulate
 
 import torch
 from torch import Tensor, nn
-from torch.nn.functional import relu
+from torch.nn.functional import dropout, relu
 
 from cistell.analysis.encoder.anchors import LEFT, RIGHT
 from cistell.analysis.encoder.filling import PREDICTED
@@ -22,6 +22,7 @@ _AFFINITY = 64
 _CODE = 6
 _POINT = 48
 _FARTHEST = 256
+_POOL = 1 << 24
 
 
 def _embedding(count: int, width: int) -> nn.Embedding:
@@ -35,15 +36,15 @@ class _Dropout(nn.Module):
 
     def __init__(self, rate: float) -> None:
         super().__init__()
-        self.pool = (torch.rand(1 << 23) >= rate) / (1 - rate)
+        self.rate = rate
+        pool = (torch.rand(_POOL) >= rate) / (1 - rate)
+        self.pools = {torch.float32: pool, torch.bfloat16: pool.bfloat16()}
 
     def forward(self, x: Tensor) -> Tensor:
-        if not self.training:
-            return x
-        if self.pool.dtype != x.dtype or len(self.pool) < 2 * x.numel():
-            self.pool = self.pool.to(x.dtype).repeat(2 * x.numel() // len(self.pool) + 1)
-        start = int(torch.randint(len(self.pool) - x.numel(), ()))
-        return x * self.pool[start : start + x.numel()].view(x.shape)
+        if not self.training or 2 * x.numel() > _POOL:
+            return dropout(x, self.rate, self.training)
+        start = int(torch.randint(_POOL - x.numel(), ()))
+        return x * self.pools[x.dtype][start : start + x.numel()].view(x.shape)
 
 
 class Layout:

@@ -7,14 +7,13 @@ import numpy as np
 from cistell.analysis.encoder.anchors import anchors
 from cistell.analysis.encoder.filling import PREDICTED
 from cistell.analysis.syntax import SyntaxAnalyser
-from cistell.attributes import Attribute, EntityType, Gender, Kind, Number, WordClass
+from cistell.attributes import PERSONAL_PRONOUNS, Attribute, EntityType, Gender, Kind, Number
 from cistell.document import Document, Entity, Mention
 from cistell.memory import Floats
 from cistell.words import Ints, Words
 
 # A label that is only guessed from the word lists counts where no corpus knows better, and hardly otherwise.
 _GUESSED = 0.03
-_PERSONAL = (WordClass.PERSONAL, WordClass.POSSESSIVE, WordClass.REFLEXIVE)
 _COLUMN = {name: column for column, name in enumerate(PREDICTED)}
 _TYPE_NAMES = {"location": "place", "org": "organization", "organisation": "organization", "date": "time"}
 
@@ -63,7 +62,7 @@ def _attributes(
     slot: Ints,
     chain: Ints,
 ) -> tuple[Ints, Floats]:
-    personal = np.isin(words.word_class[head], _PERSONAL)
+    personal = np.isin(words.word_class[head], PERSONAL_PRONOUNS)
     kind = np.select([personal, words.capitalised[head]], [Kind.PRONOUN, Kind.NAME], Kind.NOMINAL)
     listed = [words.listed(field, head) for field in ("gender", "number", "entity_type")]
     values = np.column_stack([kind, *listed, 0 * head, slot])
