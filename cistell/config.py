@@ -2,7 +2,7 @@
 
 import math
 import tomllib
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import asdict, dataclass, field, fields, is_dataclass, replace
 from pathlib import Path
 from types import UnionType
@@ -213,10 +213,13 @@ def load_config(config: Config | str | Path) -> Config:
     return config if isinstance(config, Config) else _applied(Config(), _lineage(config))
 
 
-def for_decoding(trained: Config, config: Config | str | Path) -> Config:
+def for_decoding(
+    trained: Config, config: Config | str | Path, spelt_out: Callable[[Config], Config]
+) -> Config:
     """A model's settings under a config, which may change only how the model decodes.
 
     The model stands in for the shipped recipe that the config extends, so `strong` suits every model.
+    `spelt_out` lets the name of a feature set be compared with the list that a model stores.
     """
     if isinstance(config, Config):
         changed = config
@@ -224,11 +227,12 @@ def for_decoding(trained: Config, config: Config | str | Path) -> Config:
         own, *bases = _lineage(config)
         recipes = [(shipped("models") / path.stem).is_dir() for path, _ in bases]
         changed = _applied(trained, [own, *bases[: recipes.index(True) if any(recipes) else None]])
-    before, after = _flat(trained.to_dict()), _flat(changed.to_dict())
+    before, after = (_flat(spelt_out(each).to_dict()) for each in (trained, changed))
     for name, value in after.items():
         if value != before[name] and name.split(".")[0] not in (*DECODING, "corpora"):
             raise CistellError(
                 f"The config {changed.name!r} sets {name} to {value!r}, but the model was trained with "
-                f"{before[name]!r}. Remove the setting, or train a model with it: cistell train CORPUS -c CONFIG -o MODEL"
+                f"{before[name]!r}. Remove the setting, or train a model with it: "
+                "cistell train CORPUS -c CONFIG -o MODEL"
             )
     return replace(trained, **{name: getattr(changed, name) for name in DECODING})

@@ -1,6 +1,7 @@
 """A trained model, and its folder of JSON, arrays and ONNX."""
 
 import json
+import os
 import zipfile
 import zlib
 from collections.abc import Mapping
@@ -86,6 +87,11 @@ def _read(folder: Path) -> Model:
 
 def check_destination(folder: Path) -> None:
     """Refuse a place where saving a model would destroy anything but an earlier model."""
+    above = next(filter(Path.exists, folder.resolve().parents), folder)
+    if not (above.is_dir() and os.access(above, os.W_OK)):
+        raise CistellError(
+            f"Cannot save in {folder}: {above} is no folder that you can write to. Choose another."
+        )
     if not folder.exists() or (folder.is_dir() and not any(folder.iterdir())):
         return
     manifest = folder / _MANIFEST

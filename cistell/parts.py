@@ -1,5 +1,6 @@
 """The working parts that a model's config names. Each is imported only if it is chosen."""
 
+from dataclasses import replace
 from functools import partial
 from typing import Any
 
@@ -28,6 +29,12 @@ def check(config: Config) -> None:
             f"In the config {config.name!r}: the learned metric is trained with the reader. "
             'Set analyser.name = "encoder", or memory.metric = "overlap".'
         )
+
+
+def spelt_out(config: Config) -> Config:
+    """The config with its feature set as a list of names, as a model stores it."""
+    features = tuple(each.name for each in feature_set(config.memory.features))
+    return replace(config, memory=replace(config.memory, features=features))
 
 
 def build_analyser(model: Model) -> Analyser:

@@ -18,7 +18,7 @@ from cistell.growth import STRATEGIES, Evidence, Links
 from cistell.growth.confidence import confidence
 from cistell.growth.entities import result
 from cistell.model import DEFAULT_MODEL, Model, read_model, write_model
-from cistell.parts import build_analyser, build_memory, check
+from cistell.parts import build_analyser, build_memory, check, spelt_out
 from cistell.resources import shipped_schemes
 
 
@@ -43,25 +43,17 @@ class Resolver:
         min_confidence: float | None = None,
     ) -> "Resolver":
         """The same model with other decoding settings. The keywords win over the config."""
-        base = self.config if config is None else for_decoding(self.config, config)
-        table = _given(scheme=scheme, mentions=mentions, singletons=singletons)
-        settings = base.updated(table | {"growth": _given(strategy=strategy, min_confidence=min_confidence)})
-        check(settings)
         other = copy.copy(self)
-        other.config = replace(settings, scheme=self._scheme(settings.scheme))
-        return other
-
-    def _scheme(self, name: str) -> str:
-        trained = self.model.schemes
-        if name in trained or (self.config.analyser.name == "syntax" and name in shipped_schemes()):
-            return name
-        if len(trained) > 1 or name not in shipped_schemes():
-            raise unknown("scheme", name, trained)
-        message = (
-            f"This model follows only the conventions of its training data ({trained[0]}), not {name!r}."
+        other.config = _decoding(
+            replace(self.model, config=self.config),
+            config,
+            scheme=scheme,
+            strategy=strategy,
+            mentions=mentions,
+            singletons=singletons,
+            min_confidence=min_confidence,
         )
-        warnings.warn(message, CistellWarning, stacklevel=3)
-        return trained[0]
+        return other
 
     def __call__(self, text: str | Document) -> Document:
         return next(self.pipe([text]))
@@ -96,6 +88,35 @@ class Resolver:
         write_model(replace(self.model, config=self.config), Path(path))
 
 
+def _decoding(
+    model: Model,
+    config: Config | str | Path | None,
+    *,
+    strategy: str | None = None,
+    min_confidence: float | None = None,
+    **flags: Any,
+) -> Config:
+    base = model.config if config is None else for_decoding(model.config, config, spelt_out)
+    growth = _given(strategy=strategy, min_confidence=min_confidence)
+    settings = base.updated(_given(**flags) | {"growth": growth})
+    check(settings)
+    return replace(settings, scheme=_scheme(model, settings.scheme))
+
+
+def _scheme(model: Model, name: str) -> str:
+    trained = model.schemes
+    by_rules = model.config.analyser.name == "syntax"
+    if name in trained or (by_rules and name in shipped_schemes()):
+        return name
+    if len(trained) > 1:
+        raise unknown("scheme", name, trained)
+    if name not in shipped_schemes():
+        raise unknown("scheme", name, shipped_schemes() if by_rules else trained)
+    message = f"This model follows only the conventions of its training data ({trained[0]}), not {name!r}."
+    warnings.warn(message, CistellWarning, stacklevel=4)
+    return trained[0]
+
+
 def _given(**settings: Any) -> dict[str, Any]:
     return {name: value for name, value in settings.items() if value is not None}
 
@@ -104,4 +125,8 @@ def load(
     model: str | Path = DEFAULT_MODEL, config: Config | str | Path | None = None, **settings: Any
 ) -> Resolver:
     """Load a shipped model by name, or a model's folder. The other arguments are those of `Resolver.using`."""
-    return Resolver(read_model(model)).using(config, **settings)
+    stored = read_model(model)
+    decoding = _decoding(
+        stored, config, **settings
+    )  # first, since building the parts may download an encoder
+    return Resolver(stored).using(decoding)

@@ -12,10 +12,11 @@ from cistell.baskets import Flags
 from cistell.config import Config, load_config
 from cistell.document import Document
 from cistell.errors import CistellError
+from cistell.evaluation import check_key
 from cistell.growth import STRATEGIES
 from cistell.model import Model
 from cistell.pairs import feature_set
-from cistell.parts import build_analyser, build_memory, check
+from cistell.parts import build_analyser, build_memory, check, spelt_out
 from cistell.resolver import Resolver
 from cistell.training.corpora import Corpus, configured_corpora, own_corpus
 from cistell.training.memorising import calibrated, described, labelled, memorise, sampled
@@ -38,7 +39,7 @@ def train(
     if documents is None:
         corpora = configured_corpora(config)
         if dev := list(dev):
-            corpora.append(Corpus(replace(corpora[0].settings, scheme=config.scheme), [], dev))
+            corpora.append(Corpus(replace(corpora[0].settings, scheme=config.scheme), [], check_key(dev)))
     else:
         config = replace(config, corpora=())
         corpora = [own_corpus(documents, dev, config)]
@@ -62,10 +63,9 @@ def train_analyser(config: Config, corpora: list[Corpus], checkpoint: Path | Non
 
     The learned metric is trained with the reader, so its memory is filled here too.
     """
-    features = tuple(each.name for each in feature_set(config.memory.features))
     schemes = tuple(dict.fromkeys(corpus.settings.scheme for corpus in corpora))
     scheme = config.scheme if config.scheme in schemes or not schemes else schemes[0]
-    model = Model(replace(config, scheme=scheme, memory=replace(config.memory, features=features)), schemes)
+    model = Model(replace(spelt_out(config), scheme=scheme), schemes)
     if config.analyser.name == "syntax":
         return model
     if find_spec("torch") is None:

@@ -1,17 +1,23 @@
 """The annotated documents that a model learns from."""
 
 import os
+import warnings
+from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import Any
 
-from cistell.config import Config, CorpusSettings
+from cistell.config import Config, CorpusSettings, load_config
 from cistell.document import Document
-from cistell.errors import CistellError
+from cistell.errors import CistellError, CistellWarning
+from cistell.evaluation import check_key
 from cistell.formats import read
 from cistell.languages import load_language
+from cistell.parts import check
 
 CORPORA_VARIABLE = "CISTELL_CORPORA"
+_FILES_NAMED = 5
 
 
 @dataclass(frozen=True)
@@ -23,13 +29,53 @@ class Corpus:
 
 def own_corpus(documents: Iterable[Document], dev: Iterable[Document], config: Config) -> Corpus:
     """A corpus that the caller gives, in the config's scheme."""
-    corpus = Corpus(CorpusSettings(scheme=config.scheme), list(documents), list(dev))
-    require_links(corpus.train)
-    return corpus
+    held_out = list(dev)
+    settings = CorpusSettings(scheme=config.scheme)
+    return Corpus(settings, annotated(list(documents)), held_out and check_key(held_out))
+
+
+def config_for(paths: Iterable[str | Path], config: Config | str | Path, **changes: Any) -> Config:
+    """The config for training on these files. Those that it lists bring their scheme, unless one is given."""
+    config = load_config(config)
+    given = [Path(path).absolute().parts for path in paths]
+    schemes = {
+        listed.scheme or config.scheme
+        for listed in config.corpora
+        for parts in (Path(name).parts for name in (listed.train, listed.dev) if name)
+        if any(path[-len(parts) :] == parts for path in given)
+    }
+    if len(schemes) > 1 and "scheme" not in changes:
+        raise CistellError(
+            f"The corpora follow different schemes ({', '.join(sorted(schemes))}). Train on them as one with "
+            "--scheme NAME, or list them under [[corpora]] in a config and name no CORPUS."
+        )
+    config = config.updated({"scheme": min(schemes, default=config.scheme)} | changes, "the options")
+    check(config)
+    return config
+
+
+def annotated(documents: list[Document]) -> list[Document]:
+    """The documents, less the files with no annotation, which would teach that nothing is ever linked.
+
+    One text may well have nothing to mark, so its file is only left out. A file of several is a mistake.
+    """
+    require_links(documents)
+    marked = {None, *(doc.source for doc in documents if doc.entities)}
+    bare = Counter(doc.source for doc in documents if doc.source not in marked)
+    for source, count in bare.items():
+        if count > 1:
+            raise CistellError(
+                f"{source} has no coreference annotation in any of its {count} documents. Leave it out."
+            )
+    if bare:
+        names = ", ".join(map(str, list(bare)[:_FILES_NAMED]))
+        more = f" and {len(bare) - _FILES_NAMED:,} more" if len(bare) > _FILES_NAMED else ""
+        message = f"Training leaves out files with no coreference annotation: {names}{more}."
+        warnings.warn(message, CistellWarning, stacklevel=2)
+    return [doc for doc in documents if doc.source in marked]
 
 
 def require_links(documents: list[Document]) -> None:
-    """Refuse a file with nothing to learn from, which would teach that nothing is ever linked."""
     if not documents:
         raise CistellError("The training corpus has no documents. Give a file or folder of annotated text.")
     linked = {doc.source for doc in documents if any(len(entity.mentions) > 1 for entity in doc.entities)}
@@ -49,6 +95,12 @@ def configured_corpora(config: Config) -> list[Corpus]:
     return [_configured(settings, config) for settings in config.corpora]
 
 
+def configured_dev(config: Config) -> list[tuple[str, str, list[Document]]]:
+    """The name, scheme and documents of each fully annotated dev set that a config lists."""
+    listed = (settings for settings in config.corpora if settings.dev and not settings.partial)
+    return [(settings.dev, settings.scheme or config.scheme, _read(settings.dev)) for settings in listed]
+
+
 def _configured(listed: CorpusSettings, config: Config) -> Corpus:
     settings = listed if listed.scheme else CorpusSettings(**vars(listed) | {"scheme": config.scheme})
     if settings.drills:
@@ -56,8 +108,7 @@ def _configured(listed: CorpusSettings, config: Config) -> Corpus:
 
         return Corpus(settings, generate(load_language(config.language), settings.drills, config.seed))
     train = [doc for doc in _read(settings.train) if doc.meta.get("genre") not in settings.exclude_genres]
-    require_links(train)
-    return Corpus(settings, train, _read(settings.dev) if settings.dev else [])
+    return Corpus(settings, annotated(train), _read(settings.dev) if settings.dev else [])
 
 
 def _read(name: str) -> list[Document]:
