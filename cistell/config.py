@@ -127,13 +127,13 @@ def _updated(settings: T, table: Table, prefix: str) -> T:
 
 
 def _misplaced(prefix: str, key: str) -> CistellError:
-    names = [*_flat(Config().to_dict()), *(f"corpora.{f.name}" for f in fields(CorpusSettings))]
+    names = ["extends", *_flat(Config().to_dict()), *(f"corpora.{f.name}" for f in fields(CorpusSettings))]
     for name in names:
         section, _, last = name.rpartition(".")
         if last == key:
             place = f"under [{section}]" if section else "at the top of the file, before any section"
             return CistellError(f"Unknown setting {prefix + key!r}. Put {key!r} {place}.")
-    return unknown("setting", prefix + key, [*names, "extends", *(f.name for f in fields(Config))])
+    return unknown("setting", prefix + key, [*names, *(f.name for f in fields(Config))])
 
 
 def _checked(value: Any, kind: Any, name: str) -> Any:
@@ -167,12 +167,14 @@ def shipped_configs() -> dict[str, Path]:
     return {path.stem: path for path in sorted(shipped("configs").glob("*.toml"))}
 
 
-def _find(name: str | Path, beside: Path) -> Path:
-    for path in (beside / name, beside / f"{name}.toml"):
-        if path.is_file():
-            return path
+def _find(name: str | Path, extender: Path | None = None) -> Path:
+    beside = extender.parent if extender else Path()
     known = shipped_configs()
     stem = str(name).removesuffix(".toml")
+    for path in (beside / name, beside / f"{name}.toml"):
+        # A user's own classic.toml may extend the shipped one.
+        if path.is_file() and not (path == extender and stem in known):
+            return path
     if stem not in known:
         raise CistellError(
             f"There is no config file {str(beside / name)!r}. {unknown('config', Path(stem).name, known)}"
@@ -183,7 +185,7 @@ def _find(name: str | Path, beside: Path) -> Path:
 def _lineage(name: str | Path) -> list[tuple[Path, dict[str, Any]]]:
     """The file, then the one it extends, and so on."""
     lineage: list[tuple[Path, dict[str, Any]]] = []
-    path = _find(name, Path())
+    path = _find(name)
     while True:
         if any(path.samefile(seen) for seen, _ in lineage):
             raise CistellError(
@@ -197,7 +199,7 @@ def _lineage(name: str | Path) -> list[tuple[Path, dict[str, Any]]]:
         if "extends" not in table:
             return lineage
         try:
-            path = _find(_checked(table.pop("extends"), str, "extends"), path.parent)
+            path = _find(_checked(table.pop("extends"), str, "extends"), path)
         except CistellError as error:
             raise CistellError(f"In {path}: {error}") from None
 

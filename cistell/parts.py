@@ -1,17 +1,19 @@
 """The working parts that a model's config names. Each is imported only if it is chosen."""
 
+import math
 from dataclasses import replace
 from functools import partial
 from typing import Any
 
 from cistell.analysis import Analyser
 from cistell.config import Config, MemorySettings
-from cistell.errors import CistellError
+from cistell.errors import CistellError, unknown
 from cistell.growth import STRATEGIES, VETOES
 from cistell.languages import load_language
 from cistell.memory import Memory
 from cistell.model import Model
 from cistell.pairs import feature_matrix, feature_set
+from cistell.resources import shipped_schemes
 
 
 def check(config: Config) -> None:
@@ -22,6 +24,10 @@ def check(config: Config) -> None:
             VETOES[veto]
         feature_set(config.memory.features)
         load_language(config.language)
+        # A reader learns a scheme of any name; the rules know only the shipped ones.
+        for scheme in (config.scheme, *(corpus.scheme for corpus in config.corpora if corpus.scheme)):
+            if config.analyser.name == "syntax" and scheme not in shipped_schemes():
+                raise unknown("scheme", scheme, shipped_schemes())
     except CistellError as error:
         raise CistellError(f"In the config {config.name!r}: {error}") from None
     if config.memory.metric == "learned" and config.analyser.name != "encoder":
@@ -70,6 +76,10 @@ def build_memory(model: Model) -> Memory:
         classifier = classifier.from_arrays(model.memory, **classifier.get_params())
     features = feature_set(settings.features)
     if settings.metric == "overlap":
+        if model.memory:
+            # In a tiny memory k distances reach most of the pairs, and the commoner class would always win.
+            rarer = int(model.memory["counts"].sum(axis=0).min())
+            classifier.set_params(n_neighbors=min(settings.k, max(math.isqrt(rarer // 2), 1)))
         return Memory(partial(feature_matrix, features), classifier)
     from cistell.memory.space import Space
 

@@ -99,8 +99,9 @@ def _decoding(
     base = model.config if config is None else for_decoding(model.config, config, spelt_out)
     growth = _given(strategy=strategy, min_confidence=min_confidence)
     settings = base.updated(_given(**flags) | {"growth": growth})
+    settings = replace(settings, scheme=_scheme(model, settings.scheme))
     check(settings)
-    return replace(settings, scheme=_scheme(model, settings.scheme))
+    return settings
 
 
 def _scheme(model: Model, name: str) -> str:
