@@ -3,10 +3,12 @@
 import io
 import json
 import logging
+import os
 import sys
 import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
+from pathlib import Path
 from typing import Any
 
 from cistell.errors import CistellWarning
@@ -31,6 +33,9 @@ class _Handler(logging.Handler):
 @contextmanager
 def reporting() -> Iterator[None]:
     """Set up the streams, the warnings and the log for one command."""
+    for name, mode in (("stdin", "r"), ("stdout", "w"), ("stderr", "w")):
+        if getattr(sys, name) is None:  # closed by the caller, as a service's may be
+            setattr(sys, name, Path(os.devnull).open(mode, encoding="utf-8"))  # noqa: SIM115
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace")
     said: set[str] = set()
