@@ -16,6 +16,8 @@ Vectors = NDArray[np.float32]
 # Counts and distances are told apart in ever wider steps. The last has no end, so a book is nothing new.
 STEPS = np.array([1, 2, 3, 4, 5, 7, 10, 14, 20, 32, 64, 128, 256, 512])
 _STEP_OF = np.searchsorted(STEPS, np.arange(STEPS[-1] + 1), side="right")
+# The attributes that a model keeps of each precedent's two baskets.
+DESCRIBED = ("kind", "gender", "number", "person", "entity_type", "role")
 
 
 def n_codes(feature: Feature) -> int:

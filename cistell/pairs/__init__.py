@@ -1,6 +1,6 @@
 """Pairs of baskets: which are worth judging, and their features."""
 
-from cistell.pairs import context, grammar, lexical
+from cistell.pairs import context, grammar, lexical, speech
 from cistell.pairs.features import (
     FEATURES,
     Feature,
@@ -22,4 +22,5 @@ __all__ = [
     "grammar",
     "lexical",
     "mention_feature",
+    "speech",
 ]

@@ -23,7 +23,7 @@ from cistell.training.reader.targets import Targets, has_syntax, targets
 from cistell.words import Ints, Words
 
 _LOWER_CASE_SHARE = 0.12
-_LONGEST_PIECE = 1600
+_LONGEST_PIECE = 2400
 _BATCH_WORDS = 1000
 # Short windows are batched apart from long ones, or the LSTM would mostly read padding.
 _SHORT = 150

@@ -34,7 +34,7 @@ WEIGHTS = {
     "attributes": 0.25,
     "shortlist": 0.3,
     "ranking": 1.5,
-    "pairs": 0.08,
+    "pairs": 0.2,
 }
 FELLOWS = 2
 _WITHOUT_SPEAKERS = 0.4

@@ -11,9 +11,9 @@ from scipy.special import expit
 
 from cistell.baskets import Flags
 from cistell.memory import Floats, Memory
-from cistell.memory.space import feature_codes
+from cistell.memory.space import DESCRIBED, feature_codes
 from cistell.model import Model
-from cistell.pairs import Pairs, feature_set
+from cistell.pairs import Feature, Pairs, feature_matrix, feature_set
 from cistell.pairs.candidates import candidates
 from cistell.pairs.sampling import fellow_members
 from cistell.parts import build_memory
@@ -21,6 +21,7 @@ from cistell.training.memorising import Labelled, described, stored
 from cistell.training.reader.export import SCORE_WEIGHT, export
 from cistell.training.reader.losses import FELLOWS
 from cistell.training.reader.network import N_AXES, Network
+from cistell.words import Ints
 
 _CLOSE_CALL = -5
 
@@ -63,4 +64,18 @@ def with_precedents(model: Model, network: Network, documents: list[Labelled]) -
     network.axes.copy_(directions[:, -N_AXES:].flip(1) * scale)
     model = replace(model, graphs=export(network))
     memory = build_memory(model)
-    return stored(model, memory, *described(memory, asked))
+    model = stored(model, memory, *described(memory, asked))
+    chosen = memory.classifier.precedent_indices_  # type: ignore[attr-defined]
+    return replace(model, memory={**model.memory, **_descriptions(asked, chosen, features)})
+
+
+def _descriptions(asked: list[tuple[Pairs, Flags]], chosen: Ints, features: list[Feature]) -> dict[str, NDArray[Any]]:
+    """The precedents' features and their baskets' attributes, by which a link is explained. They hold no text."""
+    starts = np.cumsum([0, *(len(coreferent) for _, coreferent in asked)])
+    values, attributes = [], []
+    for index, document in zip(chosen, np.searchsorted(starts, chosen, side="right") - 1, strict=True):
+        baskets, m1, m2 = asked[document][0]
+        at = [index - starts[document]]
+        values.append(feature_matrix(features, Pairs(baskets, m1[at], m2[at]))[0])
+        attributes.append([[getattr(baskets, name)[row] for name in DESCRIBED] for row in (*m1[at], *m2[at])])
+    return {"features": np.array(values), "attributes": np.array(attributes, dtype=np.int8)}
