@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, Any
 
 from cistell.document import Document, Entity, Link, Mention
 from cistell.errors import CistellError, CistellWarning
+from cistell.result import Result
 
 if TYPE_CHECKING:
     from cistell.comparison import compare
@@ -41,6 +42,7 @@ __all__ = [
     "Link",
     "Mention",
     "Resolver",
+    "Result",
     "compare",
     "evaluate",
     "feature",

@@ -20,6 +20,7 @@ from cistell.growth.entities import result
 from cistell.model import DEFAULT_MODEL, Model, read_model, write_model
 from cistell.parts import build_analyser, build_memory, check, spelt_out
 from cistell.resources import shipped_schemes
+from cistell.result import Result
 
 
 class Resolver:
@@ -55,10 +56,10 @@ class Resolver:
         )
         return other
 
-    def __call__(self, text: str | Document) -> Document:
+    def __call__(self, text: str | Document) -> Result:
         return next(self.pipe([text]))
 
-    def pipe(self, texts: Iterable[str | Document]) -> Iterator[Document]:
+    def pipe(self, texts: Iterable[str | Document]) -> Iterator[Result]:
         """Resolve texts or documents, lazily and in order. A document keeps its own tokens."""
         if isinstance(texts, str):
             raise TypeError("pipe() takes several texts. For one, call the resolver itself: resolver(text).")
@@ -72,11 +73,11 @@ class Resolver:
     def grow(self, evidence: Evidence) -> Links:
         return STRATEGIES[self.config.growth.strategy].grow(evidence, self.config.growth)
 
-    def decide(self, evidence: Evidence) -> Document:
+    def decide(self, evidence: Evidence) -> Result:
         """Grow one document's baskets, and give the result."""
         growth = self.config.growth
         if not len(evidence.baskets):
-            return replace(evidence.baskets.words.document, entities=[], links=())
+            return Result.of(replace(evidence.baskets.words.document, entities=[], links=()))
         links = self.grow(evidence)
         sure = confidence(evidence, links, growth.window, self.model.calibration.get(self.config.scheme))
         if sure is not None and growth.min_confidence:

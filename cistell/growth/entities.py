@@ -7,14 +7,15 @@ import numpy as np
 
 from cistell.attributes import Attribute, EntityType, Gender, Kind, Number, WordClass
 from cistell.baskets import Baskets
-from cistell.document import Document, Entity, Mention
+from cistell.document import Entity, Mention
 from cistell.growth.strategy import Links
 from cistell.memory import Floats
+from cistell.result import Result
 
 _NAMED_AFTER = 20
 
 
-def result(baskets: Baskets, links: Links, confidence: Floats | None, *, singletons: bool) -> Document:
+def result(baskets: Baskets, links: Links, confidence: Floats | None, *, singletons: bool) -> Result:
     """The baskets' document, with these entities in place of any that it had."""
     entity = links.entities()
     shown = np.bincount(entity, minlength=len(entity))[entity] > 1
@@ -35,7 +36,7 @@ def result(baskets: Baskets, links: Links, confidence: Floats | None, *, singlet
             *[baskets.mention(row, sure[row]) for row in members[1:]],
         ]
         entities.append(held.entity(len(entities), members, mentions))
-    return replace(baskets.words.document, entities=entities, links=())
+    return Result.of(replace(baskets.words.document, entities=entities, links=()))
 
 
 class _Holdings:
