@@ -60,7 +60,6 @@ class GrowthSettings:
     direction: Literal["forward", "backward"] = "forward"
     window: int = _between(40, 0)
     members: int = _between(6, 0)
-    consensus: float = _between(0.0, 0, 1)
     vetoes: tuple[str, ...] = ()
     min_confidence: float = _between(0.0, 0, 1)
 

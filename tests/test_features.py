@@ -174,6 +174,13 @@ OF_PAIRS = {
         '" [I] won " . " [You] did "': "consecutive",
         '" [I] won " . " No " . " [I] did "': "next but one",
     },
+    "attribution": {
+        "[Ana] [she]": "no quotation",
+        '[Ana] left . " [I] won . "': "unattributed",
+        '" [I] won , " said [Ana]name': "the other is the speaker",
+        '[Ana]name,subject said , " [I] won "': "the other is the speaker",
+        '" [I] won , " [she] said': "the other is the speaker",
+    },
     "speaker": {"[I] won . [I] lost .": "unknown"},
 }
 
@@ -275,6 +282,17 @@ def test_mention_feature(name):
 def test_speakers():
     b = baskets("[I] . [I] . [you] . [I] .", [("Ana", None), ("Ana", None), ("Ivo", "Ana"), ("Eva", None)])
     assert values("speaker", b, [0, 0, 0], [1, 2, 3]) == ["the same", "one addresses the other", "different"]
+
+
+def test_attribution_follows_each_quotations_own_verb():
+    b = baskets('" [I] won , " [Ana]name told [Ivo]name . " [I] did " ¶ " [You] lost , " said [Ivo]name .')
+    assert values("attribution", b, [0, 0, 0, 2, 0], [2, 5, 3, 4, 4]) == [
+        "the other is the addressee",
+        "the other is someone else",
+        "quoted from one speaker",
+        "the other has the speaker's head",
+        "quoted from two speakers",
+    ]
 
 
 def test_every_feature_has_a_test():

@@ -148,10 +148,13 @@ def test_a_window_of_0_is_every_pair_in_order():
     assert pairs == [(m2, m1) for m2 in range(300) for m1 in range(m2)]
 
 
-@pytest.mark.parametrize(("consensus", "last"), [(0, 0), (1, 2)])
-def test_pooled_weighs_the_whole_basket(consensus, last):
-    memory = listed(4, {(0, 1): 1, (0, 3): 0.9, (1, 3): 0.2, (2, 3): 0.7})
-    assert grow(unrelated(4), memory, "pooled", consensus=consensus) == [0, 0, 2, last]
+@pytest.mark.parametrize(
+    ("first", "second", "rival", "last"),
+    [(0.7, 0.1, 0.8, 2), (0.7, 0.7, 0.8, 0), (0.5, 0.5, 0.6, 2), (0.4, 0.4, 0.4, 3)],
+)
+def test_pooled_weighs_the_whole_basket(first, second, rival, last):
+    memory = listed(4, {(0, 1): 1, (0, 3): first, (1, 3): second, (2, 3): rival})
+    assert grow(unrelated(4), memory, "pooled") == [0, 0, 2, last]
 
 
 VETOED = [

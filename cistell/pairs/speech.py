@@ -40,7 +40,9 @@ class _Narration:
         if not finished and (verb := self.verb(range(closing + 1, closing + 1 + _AFTER))) >= 0:
             return [*self.between(closing, verb)[:1], *self.between(verb, verb + 3)][:2]
         if (verb := self.verb(range(opening - 1, opening - 1 - _BEFORE, -1))) >= 0:
-            subjects = [row for row in self.between(verb - 2 * _BEFORE, verb) if self.role[row] == Role.SUBJECT]
+            subjects = [
+                row for row in self.between(verb - 2 * _BEFORE, verb) if self.role[row] == Role.SUBJECT
+            ]
             return [*subjects[-1:], *self.between(verb, opening)[:1]] if subjects else []
         return []
 
@@ -53,7 +55,9 @@ def _parties(b: Baskets) -> Ints:
         narration, inside = _Narration(b), np.flatnonzero(quotation)
         numbers, firsts, lengths = np.unique(quotation[inside], return_index=True, return_counts=True)
         previous, paragraph = 0, -1
-        for number, first, length in zip(numbers.tolist(), inside[firsts].tolist(), lengths.tolist(), strict=True):
+        for number, first, length in zip(
+            numbers.tolist(), inside[firsts].tolist(), lengths.tolist(), strict=True
+        ):
             finished = b.words.tokens.forms[first + length - 1] == "."
             found = narration.parties(first - 1, first + length, finished=finished)
             if found:

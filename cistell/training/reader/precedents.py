@@ -69,7 +69,9 @@ def with_precedents(model: Model, network: Network, documents: list[Labelled]) -
     return replace(model, memory={**model.memory, **_descriptions(asked, chosen, features)})
 
 
-def _descriptions(asked: list[tuple[Pairs, Flags]], chosen: Ints, features: list[Feature]) -> dict[str, NDArray[Any]]:
+def _descriptions(
+    asked: list[tuple[Pairs, Flags]], chosen: Ints, features: list[Feature]
+) -> dict[str, NDArray[Any]]:
     """The precedents' features and their baskets' attributes, by which a link is explained. They hold no text."""
     starts = np.cumsum([0, *(len(coreferent) for _, coreferent in asked)])
     values, attributes = [], []
