@@ -5,7 +5,7 @@ Offsets count characters of `Document.text`. Every range, of characters or of to
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 Span = tuple[int, int]
 
@@ -129,6 +129,7 @@ class Document:
     links: Sequence[Link] = ()
     meta: Mapping[str, str] = field(default_factory=dict)  # genre, title, ...
     source: str | None = field(default=None, compare=False)  # the file, for messages
+    extra: Mapping[str, Any] = field(default_factory=dict, compare=False)  # a JSON record's other fields
 
     @property
     def mentions(self) -> list[Mention]:
