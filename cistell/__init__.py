@@ -16,6 +16,7 @@ if TYPE_CHECKING:
     from cistell.resolver import Resolver, load
     from cistell.scoring import score
     from cistell.training import train
+    from cistell.training.teaching import teach
 
 # Imported on first use, so that scoring a file or asking for help loads no model code.
 _MODULES = {
@@ -29,6 +30,7 @@ _MODULES = {
     "mention_feature": "pairs",
     "read": "formats",
     "score": "scoring",
+    "teach": "training.teaching",
     "train": "training",
     "write": "formats",
 }
@@ -51,6 +53,7 @@ __all__ = [
     "mention_feature",
     "read",
     "score",
+    "teach",
     "train",
     "write",
 ]

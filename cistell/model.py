@@ -21,6 +21,7 @@ FORMAT = 1
 DEFAULT_MODEL = "en"
 _MANIFEST = "model.json"
 _MEMORY = "memory.npz"
+_EXAMPLES = "examples.npz"
 _CARD = "README.md"
 
 
@@ -34,6 +35,7 @@ class Model:
     graphs: Mapping[str, bytes] = field(default_factory=dict)  # the reader's networks
     encoder_files: Mapping[str, str] = field(default_factory=dict)  # the SHA-256 of each file of the encoder
     calibration: Mapping[str, list[float]] = field(default_factory=dict)  # by scheme
+    examples: Mapping[str, NDArray[Any]] = field(default_factory=dict)  # what a user has taught it
 
 
 def shipped_models() -> dict[str, Path]:
@@ -72,17 +74,26 @@ def _read(folder: Path) -> Model:
             f"The model in {folder} has format {manifest['cistell_format']}, and this Cistell reads up to {FORMAT}. "
             "Upgrade Cistell."
         )
-    with (folder / _MEMORY).open("rb") as file, np.load(file, allow_pickle=False) as arrays:
-        memory = dict(arrays)
+    memory, examples = _arrays(folder / _MEMORY), {}
+    if "examples" in manifest:
+        if zlib.crc32((folder / _EXAMPLES).read_bytes()) != manifest["examples"]:
+            raise ValueError(f"{_EXAMPLES} has changed")
+        examples = _arrays(folder / _EXAMPLES)
     graphs = {}
     for name, checksum in manifest["graphs"].items():
         graphs[name] = (folder / f"{Path(name).name}.onnx").read_bytes()
         if zlib.crc32(graphs[name]) != checksum:
             raise ValueError(f"{name}.onnx has changed")
     config = Config().updated(manifest["config"], str(folder / _MANIFEST))
+    schemes = tuple(manifest["schemes"])
     return Model(
-        config, tuple(manifest["schemes"]), memory, graphs, manifest["encoder_files"], manifest["calibration"]
+        config, schemes, memory, graphs, manifest["encoder_files"], manifest["calibration"], examples
     )
+
+
+def _arrays(path: Path) -> dict[str, NDArray[Any]]:
+    with path.open("rb") as file, np.load(file, allow_pickle=False) as arrays:
+        return dict(arrays)
 
 
 def check_destination(folder: Path) -> None:
@@ -98,7 +109,9 @@ def check_destination(folder: Path) -> None:
     if not (manifest.is_file() and b'"cistell_format"' in manifest.read_bytes()):
         raise CistellError(f"{folder} exists and is not a Cistell model. Choose a new folder.")
     for path in folder.iterdir():
-        if path.is_dir() or (path.name not in (_MANIFEST, _MEMORY, _CARD) and path.suffix != ".onnx"):
+        if path.is_dir() or (
+            path.name not in (_MANIFEST, _MEMORY, _EXAMPLES, _CARD) and path.suffix != ".onnx"
+        ):
             raise CistellError(
                 f"{folder} holds {path.name}, which is no part of a model. Move it, or choose a new folder."
             )
@@ -107,7 +120,7 @@ def check_destination(folder: Path) -> None:
 def write_model(model: Model, folder: Path) -> None:
     """Save all of the model or none of it. A card that stands in the folder is kept."""
     check_destination(folder)
-    manifest = {
+    manifest: dict[str, Any] = {
         "cistell_format": FORMAT,
         "config": model.config.to_dict(),
         "schemes": model.schemes,
@@ -117,6 +130,9 @@ def write_model(model: Model, folder: Path) -> None:
     }
     with atomically(folder) as draft:
         draft.mkdir()
+        if model.examples:
+            np.savez_compressed(draft / _EXAMPLES, allow_pickle=False, **model.examples)
+            manifest["examples"] = zlib.crc32((draft / _EXAMPLES).read_bytes())
         (draft / _MANIFEST).write_text(json.dumps(manifest, indent=1) + "\n", encoding="utf-8")
         np.savez_compressed(draft / _MEMORY, allow_pickle=False, **model.memory)
         for name, graph in model.graphs.items():

@@ -70,6 +70,16 @@ def build_classifier(settings: MemorySettings, seed: int = 0) -> Any:
 
 def build_memory(model: Model) -> Memory:
     """The model's memory; its classifier is unfitted if the model has stored nothing yet."""
+    memory = _trained_memory(model)
+    if not model.examples:
+        return memory
+    from cistell.memory.examples import Examples
+
+    examples = Examples(model.examples, feature_set(model.config.memory.features))
+    return replace(memory, shortlist=partial(examples.widen, memory.shortlist), examples=examples)
+
+
+def _trained_memory(model: Model) -> Memory:
     settings = model.config.memory
     classifier = build_classifier(settings, model.config.seed)
     if model.memory:

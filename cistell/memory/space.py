@@ -25,7 +25,11 @@ def n_codes(feature: Feature) -> int:
 
 
 def feature_codes(features: Sequence[Feature], pairs: Pairs) -> Ints:
-    codes = feature_matrix(features, pairs).astype(np.int64)
+    return in_steps(features, feature_matrix(features, pairs))
+
+
+def in_steps(features: Sequence[Feature], values: NDArray[np.int16]) -> Ints:
+    codes = values.astype(np.int64)
     numeric = [column for column, feature in enumerate(features) if feature.numeric]
     codes[:, numeric] = _STEP_OF.take(codes[:, numeric], mode="clip")
     return codes
