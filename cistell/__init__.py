@@ -3,15 +3,17 @@
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
-from cistell.document import Document, Entity, Link, Mention
+from cistell.document import Document, Entity, GrownEntity, Link, Mention
 from cistell.errors import CistellError, CistellWarning
 from cistell.result import Result
 
 if TYPE_CHECKING:
+    from cistell.batches import resolve_files
     from cistell.comparison import compare
     from cistell.config import Config, load_config
     from cistell.evaluation import evaluate
     from cistell.formats import read, write
+    from cistell.inputs import Input
     from cistell.pairs import feature, mention_feature
     from cistell.resolver import Resolver, load
     from cistell.scoring import score
@@ -21,6 +23,7 @@ if TYPE_CHECKING:
 # Imported on first use, so that scoring a file or asking for help loads no model code.
 _MODULES = {
     "Config": "config",
+    "Input": "inputs",
     "Resolver": "resolver",
     "compare": "comparison",
     "evaluate": "evaluation",
@@ -29,6 +32,7 @@ _MODULES = {
     "load_config": "config",
     "mention_feature": "pairs",
     "read": "formats",
+    "resolve_files": "batches",
     "score": "scoring",
     "teach": "training.teaching",
     "train": "training",
@@ -41,6 +45,8 @@ __all__ = [
     "Config",
     "Document",
     "Entity",
+    "GrownEntity",
+    "Input",
     "Link",
     "Mention",
     "Resolver",
@@ -52,6 +58,7 @@ __all__ = [
     "load_config",
     "mention_feature",
     "read",
+    "resolve_files",
     "score",
     "teach",
     "train",

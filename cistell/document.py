@@ -107,6 +107,23 @@ class Entity(NamedTuple):
     label: str | None = None  # what the source file calls it
 
 
+class GrownEntity(Entity):
+    """An entity with the words that its basket has gathered. They play no part in comparisons."""
+
+    heads: tuple[str, ...] = ()  # of its names and nouns, as first written
+    modifiers: tuple[str, ...] = ()  # the content words beside those heads
+    synonyms: tuple[str, ...] = ()  # WordNet's, for its nouns
+
+    @classmethod
+    def of(cls, entity: Entity, **words: tuple[str, ...]) -> "GrownEntity":
+        grown = cls._make(entity)
+        vars(grown).update(words)
+        return grown
+
+    def _replace(self, **changes: Any) -> "GrownEntity":  # type: ignore[override]
+        return self.of(Entity._replace(self, **changes), **vars(self))
+
+
 class Link(NamedTuple):
     """A relation other than identity, from the entity that depends on it to the one it points to."""
 

@@ -2,7 +2,7 @@
 
 import copy
 import warnings
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -10,6 +10,7 @@ from typing import Any
 import numpy as np
 
 from cistell.analysis import Analyser
+from cistell.analysis.given import analyse
 from cistell.baskets import Baskets
 from cistell.config import Config, for_decoding
 from cistell.document import Document
@@ -17,6 +18,8 @@ from cistell.errors import CistellWarning, unknown
 from cistell.growth import STRATEGIES, Evidence, Links
 from cistell.growth.confidence import confidence
 from cistell.growth.entities import result
+from cistell.growth.hints import Grown, Hints, obey
+from cistell.inputs import Input, Place, Speakers
 from cistell.model import DEFAULT_MODEL, Model, read_model, write_model
 from cistell.parts import build_analyser, build_memory, check, spelt_out
 from cistell.resources import shipped_schemes
@@ -24,7 +27,7 @@ from cistell.result import Result
 
 
 class Resolver:
-    """A model, ready to resolve. Get one from `cistell.load` or `cistell.train`."""
+    """A model, ready to resolve. Get one from `cistell.load` or `cistell.train`. Threads may share it."""
 
     def __init__(self, model: Model, analyser: Analyser | None = None) -> None:
         check(model.config)
@@ -45,7 +48,7 @@ class Resolver:
     ) -> "Resolver":
         """The same model with other decoding settings. The keywords win over the config."""
         other = copy.copy(self)
-        other.config = _decoding(
+        other.config = decoding(
             replace(self.model, config=self.config),
             config,
             scheme=scheme,
@@ -56,15 +59,35 @@ class Resolver:
         )
         return other
 
-    def __call__(self, text: str | Document) -> Result:
-        return next(self.pipe([text]))
+    def __call__(
+        self,
+        text: str | Document | Input | None = None,
+        *,
+        id: str | None = None,
+        tokens: Sequence[str] | Sequence[Sequence[str]] | None = None,
+        mentions: Iterable[Place] | None = None,
+        speakers: Speakers | None = None,
+        same: Iterable[Iterable[Place]] | None = None,
+        different: Iterable[Iterable[Place]] | None = None,
+    ) -> Result:
+        """Resolve one text. Every span is `(start, end)` in characters, or a `Mention`.
 
-    def pipe(self, texts: Iterable[str | Document]) -> Iterator[Result]:
-        """Resolve texts or documents, lazily and in order. A document keeps its own tokens."""
-        if isinstance(texts, str):
+        `tokens` are words, flat or in sentences; without a text they are joined by single spaces. `mentions`
+        are the only spans to link. `speakers` has a name for each given sentence, or maps spans to names.
+        The spans of each `same` group end up in one entity, and no two of a `different` group do.
+        """
+        known = _given(
+            id=id, tokens=tokens, mentions=mentions, speakers=speakers, same=same, different=different
+        )
+        given = replace(text, **known) if isinstance(text, Input) else Input(text, **known)
+        baskets, hints = analyse(given, self.analyser, self.config)
+        return self.decide(Evidence(baskets, self.memory), hints)
+
+    def pipe(self, texts: Iterable[str | Document | Input]) -> Iterator[Result]:
+        """Resolve texts, documents or inputs, lazily and in order. A document keeps its own tokens."""
+        if isinstance(texts, str | Document | Input):
             raise TypeError("pipe() takes several texts. For one, call the resolver itself: resolver(text).")
-        for baskets in self.analyse(Document(text) if isinstance(text, str) else text for text in texts):
-            yield self.decide(Evidence(baskets, self.memory))
+        return (self(text) for text in texts)
 
     def analyse(self, documents: Iterable[Document]) -> Iterator[Baskets]:
         gold = self.config.mentions == "gold"
@@ -73,23 +96,39 @@ class Resolver:
     def grow(self, evidence: Evidence) -> Links:
         return STRATEGIES[self.config.growth.strategy].grow(evidence, self.config.growth)
 
-    def decide(self, evidence: Evidence) -> Result:
+    def decide(self, evidence: Evidence, hints: Hints | None = None) -> Result:
         """Grow one document's baskets, and give the result."""
-        growth = self.config.growth
         if not len(evidence.baskets):
             return Result.of(replace(evidence.baskets.words.document, entities=[], links=()))
-        links = self.grow(evidence)
+        links, sure = self._confident(evidence) if hints is None else obey(hints, evidence, self._confident)
+        return result(evidence.baskets, links, sure, singletons=self.config.singletons)
+
+    def _confident(self, evidence: Evidence) -> Grown:
+        growth, links = self.config.growth, self.grow(evidence)
         sure = confidence(evidence, links, growth.window, self.model.calibration.get(self.config.scheme))
         if sure is not None and growth.min_confidence:
             links = links._replace(antecedent=np.where(sure < growth.min_confidence, -1, links.antecedent))
-        return result(evidence.baskets, links, sure, singletons=self.config.singletons)
+        return links, sure
 
     def save(self, path: str | Path) -> None:
         """Write the model, with the present decoding settings, to a folder."""
         write_model(replace(self.model, config=self.config), Path(path))
 
+    def __repr__(self) -> str:
+        config = self.config
+        return f"<Resolver {config.name!r}, scheme {config.scheme!r}, strategy {config.growth.strategy!r}>"
 
-def _decoding(
+    def __copy__(self) -> "Resolver":
+        other = object.__new__(type(self))
+        vars(other).update(vars(self))
+        return other
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        # ONNX sessions cannot be pickled, so the other process builds its own from the model.
+        return type(self), (self.model,), {"config": self.config}
+
+
+def decoding(
     model: Model,
     config: Config | str | Path | None,
     *,
@@ -97,6 +136,7 @@ def _decoding(
     min_confidence: float | None = None,
     **flags: Any,
 ) -> Config:
+    """The model's config with these decoding settings, checked."""
     base = model.config if config is None else for_decoding(model.config, config, spelt_out)
     growth = _given(strategy=strategy, min_confidence=min_confidence)
     settings = base.updated(_given(**flags) | {"growth": growth})
@@ -128,7 +168,5 @@ def load(
 ) -> Resolver:
     """Load a shipped model by name, or a model's folder. The other arguments are those of `Resolver.using`."""
     stored = read_model(model)
-    decoding = _decoding(
-        stored, config, **settings
-    )  # first, since building the parts may download an encoder
-    return Resolver(stored).using(decoding)
+    checked = decoding(stored, config, **settings)  # first, since building the parts may download an encoder
+    return Resolver(stored).using(checked)

@@ -1,45 +1,54 @@
 """What a resolver returns: a document, with the things that people do with one."""
 
 import json
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import fields
 from functools import cached_property
 from importlib import import_module
 from typing import Any, Self
 
-from cistell.document import Document, Entity, Span
+from cistell.document import Document, GrownEntity, Mention
 from cistell.errors import CistellError
 
 _ENTITIES_SHOWN = 4
+_GATHERED = ("heads", "modifiers", "synonyms")
 _BLOCK = 64  # characters
 
 
 class Result(Document):
     """A resolved document. It equals any `Document` with the same content."""
 
+    entities: Sequence[GrownEntity]
+
     @classmethod
     def of(cls, document: Document) -> Self:
         """The same document, such as one from `cistell.read`, with the methods of a result."""
-        return cls(**{each.name: getattr(document, each.name) for each in fields(Document)})
+        values = {each.name: getattr(document, each.name) for each in fields(Document)}
+        values["entities"] = [
+            e if isinstance(e, GrownEntity) else GrownEntity.of(e) for e in document.entities
+        ]
+        return cls(**values)
 
-    def entity_at(self, offset: int) -> Entity | None:
+    def entity_at(self, offset: int) -> GrownEntity | None:
         """The entity of the shortest mention that holds the character at this offset, if any does."""
         if not 0 <= offset <= len(self.text):
             raise CistellError(f"Offset {offset} is outside the text. Give one from 0 to {len(self.text)}.")
-        for (start, end), entity in self._blocks.get(offset // _BLOCK, ()):
-            if start <= offset < end:
-                return entity
-        return None
+        return next((entity for _, entity in self.overlapping(offset, offset + 1)), None)
+
+    def overlapping(self, start: int, end: int) -> list[tuple[Mention, GrownEntity]]:
+        """The mentions that share a character with this range, shortest first, each with its entity."""
+        blocks = range(max(start, 0) // _BLOCK, min(end, len(self.text)) // _BLOCK + 1)
+        near = {place: pair for block in blocks for place, pair in self._blocks.get(block, {}).items()}
+        found = [p for p in near.values() if any(max(a, start) < min(b, end) for a, b in p[0].parts)]
+        return sorted(found, key=lambda pair: (len(pair[0].text), pair[0].start))
 
     @cached_property
-    def _blocks(self) -> dict[int, list[tuple[Span, Entity]]]:
-        """The parts of the mentions that touch each block of the text, shortest mention first."""
-        blocks: dict[int, list[tuple[Span, Entity]]] = {}
-        mentions = [(mention, entity) for entity in self.entities for mention in entity.mentions]
-        for mention, entity in sorted(mentions, key=lambda pair: len(pair[0].text)):
-            for start, end in mention.parts:
-                for block in range(start // _BLOCK, end // _BLOCK + 1):
-                    blocks.setdefault(block, []).append(((start, end), entity))
+    def _blocks(self) -> dict[int, dict[int, tuple[Mention, GrownEntity]]]:
+        """The mentions, numbered, that touch each block of the text."""
+        blocks: dict[int, dict[int, tuple[Mention, GrownEntity]]] = {}
+        for place, pair in enumerate((m, entity) for entity in self.entities for m in entity.mentions):
+            for block in range(pair[0].start // _BLOCK, pair[0].end // _BLOCK + 1):
+                blocks.setdefault(block, {})[place] = pair
         return blocks
 
     def rewrite(self, **options: Any) -> Any:
@@ -50,14 +59,22 @@ class Result(Document):
         """The text and the entities, as plain lists and dictionaries."""
         from cistell.formats import to_dict
 
-        return to_dict(self)
+        record = to_dict(self)
+        for described, entity in zip(record["entities"], self.entities, strict=True):
+            described.update({key: list(getattr(entity, key, ())) for key in _GATHERED})
+        return record
 
     @classmethod
     def from_dict(cls, record: Mapping[str, Any]) -> Self:
         """The inverse of `to_dict`. The result has no tokens."""
         from cistell.formats import from_dict
 
-        return cls.of(from_dict(dict(record) if isinstance(record, Mapping) else record))
+        result = cls.of(from_dict(dict(record) if isinstance(record, Mapping) else record))
+        for described, entity in zip(record.get("entities") or (), result.entities, strict=False):
+            for key in _GATHERED:
+                if isinstance(described.get(key), list):
+                    setattr(entity, key, tuple(map(str, described[key])))
+        return result
 
     def to_json(self) -> str:
         """`to_dict` as one line of JSON."""

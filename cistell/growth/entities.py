@@ -7,7 +7,7 @@ import numpy as np
 
 from cistell.attributes import Attribute, EntityType, Gender, Kind, Number, WordClass
 from cistell.baskets import Baskets
-from cistell.document import Entity, Mention
+from cistell.document import GrownEntity, Mention
 from cistell.growth.strategy import Links
 from cistell.memory import Floats
 from cistell.result import Result
@@ -47,17 +47,19 @@ class _Holdings:
         self.kind, self.type = b.kind.tolist(), b.entity_type.tolist()
         self.gender, self.number, self.sense = b.gender.tolist(), b.number.tolist(), b.senses[:, 0].tolist()
         self.name_length = (b.name_words >= 0).sum(axis=1).tolist()
+        self.forms, self.lemma, self.head = b.words.tokens.forms, b.words.lemma.tolist(), b.head.tolist()
+        self.modifiers = np.sort(b.modifiers, axis=1).tolist()
         genitive = (b.words.word_class[b.stop - 1] == WordClass.GENITIVE) & (b.stop - 1 > b.head)
         self.end = [b.words.tokens.ends[last] for last in (b.stop - 1 - genitive).tolist()]
 
-    def entity(self, number: int, members: list[int], mentions: list[Mention]) -> Entity:
+    def entity(self, number: int, members: list[int], mentions: list[Mention]) -> GrownEntity:
         kind = self.kind
         pronouns = [row for row in members if kind[row] >= Kind.PRONOUN]
         nouns = [row for row in members if kind[row] < Kind.PRONOUN]
         sense = next(
             (self.sense[row] for row in nouns if kind[row] == Kind.NOMINAL and self.sense[row] >= 0), -1
         )
-        return Entity(
+        entity = GrownEntity(
             number,
             tuple(mentions),
             self._name(members, mentions),
@@ -66,6 +68,18 @@ class _Holdings:
             _commonest(Number, self.number, nouns, pronouns),
             self.wordnet.hypernyms(sense),
         )
+        entity.heads = self._distinct([self.head[row] for row in nouns])
+        entity.modifiers = self._distinct([at for row in nouns for at in self.modifiers[row] if at >= 0])
+        senses = dict.fromkeys([self.sense[row] for row in nouns if kind[row] == Kind.NOMINAL])
+        entity.synonyms = tuple(dict.fromkeys([word for s in senses for word in self.wordnet.synonyms(s)]))
+        return entity
+
+    def _distinct(self, positions: list[int]) -> tuple[str, ...]:
+        """The words at these positions, each lemma once."""
+        seen: dict[int, str] = {}
+        for at in positions:
+            seen.setdefault(self.lemma[at], self.forms[at])
+        return tuple(seen.values())
 
     def _name(self, members: list[int], mentions: list[Mention]) -> str:
         """The fullest name with the fewest other words; failing that, the first noun phrase."""

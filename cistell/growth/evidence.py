@@ -48,6 +48,14 @@ class Evidence:
             self._candidates[window] = Judged(*map(np.concatenate, zip(*batches, strict=True)))
         return self._candidates[window]
 
+    def barring(self, rows: Iterable[int], entity: Ints) -> "Evidence":
+        """The votes taken so far, with none left between these rows and the other members of their entities."""
+        other, barred = Evidence(self.baskets, self._memory), list(rows)
+        for window, judged in self._candidates.items():
+            void = np.isin(judged.m2, barred) & (entity[judged.m1] == entity[judged.m2])
+            other._candidates[window] = judged._replace(probability=np.where(void, 0, judged.probability))
+        return other
+
     def ask(self, pairs: Iterable[tuple[int, int]]) -> None:
         """Add the votes on these pairs to `further`, in one batch."""
         new = [pair for pair in dict.fromkeys(pairs) if pair not in self.further]

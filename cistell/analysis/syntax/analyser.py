@@ -2,11 +2,12 @@
 
 from collections.abc import Iterable, Iterator
 from functools import cached_property
+from threading import Lock
 
 from cistell.analysis.syntax.conventions import load_schemes
 from cistell.analysis.syntax.filling import fill
 from cistell.analysis.syntax.mentions import find_phrases, given_phrases
-from cistell.analysis.syntax.parsing import Parser
+from cistell.analysis.syntax.parsing import ParsedDocument, Parser
 from cistell.analysis.syntax.relabelling import relabel
 from cistell.analysis.syntax.tree import Parse, Tree
 from cistell.baskets import Baskets
@@ -16,6 +17,8 @@ from cistell.languages import Language
 from cistell.words import Words
 
 _SOURCES = ("parser", "corpus")
+# A spaCy pipeline writes to its vocabulary as it reads, and makes no promise to threads.
+_PARSING = Lock()
 
 
 class SyntaxAnalyser:
@@ -52,8 +55,11 @@ class SyntaxAnalyser:
         return map(baskets, documents)
 
     def _parse(self, document: Document) -> tuple[Document, Parse]:
+        if isinstance(document, ParsedDocument) and document.parse is not None:
+            return document, document.parse
         if self.syntax == "corpus":
             return document, Parse.of_columns(document)
-        if document.tokens is None:
-            return self._parser.parse_text(document)
-        return document, self._parser.parse_tokens(document.tokens, document.sentences)
+        with _PARSING:
+            if document.tokens is None:
+                return self._parser.parse_text(document)
+            return document, self._parser.parse_tokens(document.tokens, document.sentences)

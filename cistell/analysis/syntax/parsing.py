@@ -2,13 +2,14 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
-from itertools import pairwise
+from dataclasses import dataclass, replace
+from itertools import accumulate, pairwise
 from typing import Any
 
 from cistell.analysis.syntax.tree import Parse
 from cistell.document import NO_HEAD, ROOT, Document, Sentence, Tokens
 from cistell.errors import CistellError
+from cistell.inputs import VISIBLE, in_sentences
 from cistell.languages import normalise
 from cistell.languages.typography import BLANK
 
@@ -18,6 +19,38 @@ _BATCH = 8
 _RUN = re.compile(rf"[^{BLANK}]{{1,500}}")
 _PARAGRAPH_BREAK = re.compile(r"(?>\r\n|[\r\n\x85\u2028])[^\S\r\n]*+[\r\n\x85\u2028]|\u2029")
 _SENTENCE_END = re.compile(r"[.!?]+")
+
+
+@dataclass(frozen=True, slots=True)
+class ParsedDocument(Document):
+    """A document that brings its parse, so that no pipeline is loaded for it."""
+
+    parse: Parse | None = None
+
+    @classmethod
+    def of(cls, doc: Any) -> Document:
+        """The words, sentences and parse of a spaCy `Doc`, without its tokens of white space."""
+        words = [(token, seen) for token in doc if (seen := VISIBLE.search(token.text))]
+        place = {token.i: at for at, (token, _) in enumerate(words)}
+        starts, ends = ([token.idx + seen.span()[edge] for token, seen in words] for edge in (0, 1))
+        tokens = Tokens([seen[0] for _, seen in words], starts, ends)
+        # A word that hangs on white space goes to the nearest word above it.
+        heads = [next((place[a.i] for a in token.ancestors if a.i in place), ROOT) for token, _ in words]
+        parse = Parse(
+            [token.pos_ or "_" for token, _ in words],
+            [token.tag_ or "_" for token, _ in words],
+            [str(token.morph) or "_" for token, _ in words],
+            heads,
+            ["root" if head == ROOT else token.dep_ for (token, _), head in zip(words, heads, strict=True)],
+            [token.ent_type_ for token, _ in words] if doc.has_annotation("ENT_IOB") else None,
+        )
+        # A sentence opens wherever no arc crosses; `doc.sents` need not agree with the arcs after a merge.
+        reach = list(range(len(heads)))
+        for at, head in enumerate(heads):
+            if head != ROOT:
+                reach[min(at, head)] = max(reach[min(at, head)], at, head)
+        firsts = [at + 1 for at, furthest in enumerate(accumulate(reach, max)) if furthest == at]
+        return in_sentences(cls(doc.text, tokens=tokens, parse=parse), firsts)
 
 
 class Parser:

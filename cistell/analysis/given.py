@@ -1,0 +1,122 @@
+"""Baskets that respect what the caller knows: each span that they name is a mention, exactly as given."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import fields, replace
+from typing import Any
+
+import numpy as np
+
+from cistell import inputs
+from cistell.analysis import Analyser
+from cistell.attributes import EntityType
+from cistell.baskets import Baskets
+from cistell.config import Config
+from cistell.document import Document, Entity, Span
+from cistell.errors import CistellError
+from cistell.formats.chains import tokens_of
+from cistell.growth.hints import Hints, contradiction
+from cistell.inputs import Input
+
+
+def analyse(given: Input, analyser: Analyser, config: Config) -> tuple[Baskets, Hints | None]:
+    """The baskets, and the hints as rows of them."""
+
+    def read(document: Document, gold: bool = False) -> Baskets:
+        return next(analyser.analyse([document], scheme=config.scheme, gold_mentions=gold))
+
+    document = inputs.document_of(given)
+    text, gold = document.text, config.mentions == "gold"
+    same, different = _groups(given.same, text, "same"), _groups(given.different, text, "different")
+    if clash := contradiction(same, different):
+        one, other = (f"{text[start:end][:40]!r} at {(start, end)}" for start, end in clash)
+        raise CistellError(
+            f"The hints contradict each other: {one} and {other} are one entity, yet said to be different. "
+            "Remove a hint."
+        )
+    hinted = inputs.spans_of({span for group in same + different for span in group}, text, "the hints")
+    mentions = None if given.mentions is None else inputs.spans_of(given.mentions, text, "mentions")
+    if not hinted and mentions is None and given.tokens is None and given.speakers is None:
+        return read(document, gold), None
+
+    turns = inputs.turns_of(given.speakers, document)
+    baskets = None
+    if document.tokens is None and mentions is None and not turns and not gold:
+        # Hints seldom cut a word, and then one reading serves for the tokens and the mentions.
+        baskets = read(document)
+        if not all(inputs.words_of(baskets.words.tokens, span) for span in hinted):
+            baskets = None
+    if baskets is None:
+        spans = [*hinted, *(mentions or ())]
+        document = inputs.segmented(document, spans, turns, lambda plain: read(plain).words.document)
+        document = inputs.spoken(document, turns)
+        baskets = read(document, gold) if mentions is None else read(_marked(document, spans), True)
+    if not hinted:
+        return baskets, None
+    rows = _rows(baskets)
+    if missing := [span for span in hinted if span not in rows]:
+        added = read(_marked(baskets.words.document, missing), True)
+        baskets = _merged(baskets, added, {rows[span] for span in hinted if span in rows})
+        rows = _rows(baskets)
+    if baskets.doubtful is not None:
+        baskets.doubtful[[rows[span] for span in hinted]] = False
+    return baskets, Hints(*([[rows[span] for span in group] for group in each] for each in (same, different)))
+
+
+def _groups(groups: Any, text: str, what: str) -> list[list[Span]]:
+    if not isinstance(groups, Iterable):
+        raise CistellError(f"{what} must be a list of groups of spans, as in [[(0, 5), (20, 23)]].")
+    found = [inputs.spans_of(group, text, f"each group of {what}") for group in groups]
+    if any(len(group) < 2 for group in found):
+        raise CistellError(f"Each group of {what} needs two spans or more, as in [[(0, 5), (20, 23)]].")
+    return found
+
+
+def _marked(document: Document, spans: Iterable[Span]) -> Document:
+    """The document with these mentions and no others."""
+    entities: list[Entity] = []
+    for start, end in sorted(set(spans)):
+        words = inputs.words_of(tokens_of(document), (start, end))
+        if words is None:
+            raise CistellError(
+                f"The span {(start, end)}, {document.text[start:end][:40]!r}, starts or ends inside one of "
+                "the given tokens. Move its edges, or split the token."
+            )
+        entities.append(Entity(len(entities), (document.mention([words]),)))
+    return replace(document, entities=entities, links=())
+
+
+def _rows(baskets: Baskets) -> dict[Span, int]:
+    mentions = map(baskets.mention, range(len(baskets)))
+    return {mention.parts[0]: row for row, mention in enumerate(mentions) if len(mention.parts) == 1}
+
+
+def _merged(found: Baskets, added: Baskets, hinted: set[int]) -> Baskets:
+    """Both sets of rows in order. An added mention takes the place of a found one that it only draws otherwise."""
+    if not len(found):
+        return replace(added, words=found.words)
+    replaced = {_twin(found, added, row) for row in range(len(added))} - hinted
+    first, stop = np.append(found.first, added.first), np.append(found.stop, added.stop)
+    order = [row for row in np.lexsort((-stop, first)).tolist() if row not in replaced]
+    columns: dict[str, Any] = {}
+    for each in fields(Baskets):
+        ours, theirs = getattr(found, each.name), getattr(added, each.name)
+        if isinstance(ours, np.ndarray):
+            theirs = np.zeros((len(added), *ours.shape[1:]), ours.dtype) if theirs is None else theirs
+            columns[each.name] = np.concatenate([ours, theirs])[order]
+    if found.given is not None:
+        mentions: Sequence[Any] = [*found.given, *(added.given or ())]
+        columns["given"] = [mentions[row] for row in order]
+    return replace(found, **columns)
+
+
+def _twin(found: Baskets, added: Baskets, row: int) -> int:
+    """The found mention that this one redraws, as `heron` does `the grey heron`; or -1."""
+    first, stop, head = added.first[row], added.stop[row], added.head[row]
+    around = np.flatnonzero((found.first <= head) & (head < found.stop))
+    around = around[found.coordinated[around] == added.coordinated[row]]
+    core_first, core_stop = (edge[around] for edge in found.core)
+    shares_head = (first <= found.head[around]) & (found.head[around] < stop)
+    person = found.is_name[around] & (found.entity_type[around] == EntityType.PERSON) & added.is_name[row]
+    twins = around[shares_head | (person & (core_first <= first) & (stop <= core_stop))]
+    moved = np.abs(found.first[twins] - first) + np.abs(found.stop[twins] - stop)
+    return int(twins[moved.argmin()]) if len(twins) else -1

@@ -1,0 +1,41 @@
+"""The spaCy component `cistell`. spaCy imports this module for every pipeline, so it only registers names."""
+
+from importlib import import_module
+from typing import Any
+
+from spacy.language import Language
+from spacy.tokens import Doc, Span, Token
+
+_SETTINGS = ("config", "scheme", "strategy", "singletons", "min_confidence")
+
+
+@Language.factory(
+    "cistell", default_config={"model": "en", **dict.fromkeys(_SETTINGS)}, assigns=["doc.spans"]
+)
+def make_component(
+    nlp: Language,
+    name: str,
+    model: str,
+    config: str | None,
+    scheme: str | None,
+    strategy: str | None,
+    singletons: bool | None,
+    min_confidence: float | None,
+) -> Any:
+    """The settings are those of `cistell.load`; None keeps the model's own."""
+    from cistell.spacy_component.component import Component
+
+    return Component(
+        model, config, scheme=scheme, strategy=strategy, singletons=singletons, min_confidence=min_confidence
+    )
+
+
+def _getter(name: str) -> Any:
+    return lambda owner: getattr(import_module("cistell.spacy_component.chains"), name)(owner)
+
+
+# Getters store nothing in `user_data`: all that they need travels with the span groups.
+Doc.set_extension("cistell", getter=_getter("result_of"), force=True)
+for _owner in (Token, Span):
+    _owner.set_extension("cistell_entity", getter=_getter("entity_of"), force=True)
+    _owner.set_extension("cistell_chain", getter=_getter("chain_of"), force=True)
