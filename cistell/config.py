@@ -22,7 +22,7 @@ def _between(default: Any, low: float, high: float = math.inf) -> Any:
 @dataclass(frozen=True)
 class AnalyserSettings:
     name: Literal["syntax", "encoder"] = "syntax"
-    pipeline: str = "en_core_web_md"
+    pipeline: str = "en_core_web_sm"
     syntax: Literal["parser", "corpus"] = "parser"
     encoder: str = "sentence-transformers/all-MiniLM-L6-v2"
     layers: tuple[int, ...] = (0, 2, 4, 6)

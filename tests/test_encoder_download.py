@@ -19,18 +19,29 @@ from cistell.languages import load_language
 from cistell.words import Words
 
 SETTINGS = AnalyserSettings(name="encoder", encoder="someone/tiny", layers=(0, 1), subwords=32)
-VOCABULARY = ["[UNK]", "[CLS]", "[SEP]", ".", *"abcdefghijklmnopqrstuvwxyz", *(f"##{c}" for c in "abcdefghijklmnopqrstuvwxyz")]
+VOCABULARY = [
+    "[UNK]",
+    "[CLS]",
+    "[SEP]",
+    ".",
+    *"abcdefghijklmnopqrstuvwxyz",
+    *(f"##{c}" for c in "abcdefghijklmnopqrstuvwxyz"),
+]
 LAYER = "encoder.layer.0"
 
 
 def checkpoint():
     random = np.random.default_rng(0)
     tables = {"word": len(VOCABULARY), "position": 64, "token_type": 2}
-    tensors = {f"embeddings.{name}_embeddings.weight": random.normal(size=(n, 16)) for name, n in tables.items()}
+    tensors = {
+        f"embeddings.{name}_embeddings.weight": random.normal(size=(n, 16)) for name, n in tables.items()
+    }
     shapes = dict.fromkeys([f"attention.self.{part}" for part in ("query", "key", "value")], (16, 16))
     shapes |= {"attention.output.dense": (16, 16), "intermediate.dense": (32, 16), "output.dense": (16, 32)}
     shapes = {f"{LAYER}.{name}": shape for name, shape in shapes.items()}
-    shapes |= {f"{name}.LayerNorm": (16,) for name in ("embeddings", f"{LAYER}.attention.output", f"{LAYER}.output")}
+    shapes |= {
+        f"{name}.LayerNorm": (16,) for name in ("embeddings", f"{LAYER}.attention.output", f"{LAYER}.output")
+    }
     for name, shape in shapes.items():
         tensors[f"{name}.weight"] = random.normal(len(shape) == 1, 0.25, size=shape)
         tensors[f"{name}.bias"] = random.normal(0, 0.1, size=shape[0])
@@ -42,8 +53,15 @@ def folder(tmp_path, monkeypatch):
     folder = tmp_path / "encoders" / "tiny"
     folder.mkdir(parents=True)
     save_file(checkpoint(), folder / "model.safetensors")
-    (folder / "config.json").write_text(json.dumps({"model_type": "bert", "num_hidden_layers": 1, "num_attention_heads": 2}))
-    model = {"type": "WordPiece", "unk_token": "[UNK]", "continuing_subword_prefix": "##", "max_input_chars_per_word": 100}
+    (folder / "config.json").write_text(
+        json.dumps({"model_type": "bert", "num_hidden_layers": 1, "num_attention_heads": 2})
+    )
+    model = {
+        "type": "WordPiece",
+        "unk_token": "[UNK]",
+        "continuing_subword_prefix": "##",
+        "max_input_chars_per_word": 100,
+    }
     tokenizer = {
         "version": "1.0",
         "added_tokens": [],
@@ -67,18 +85,32 @@ def bert(ids):
     t = checkpoint()
 
     def norm(x, name):
-        return (x - x.mean(1, keepdims=True)) / x.std(1, keepdims=True) * t[f"{name}.weight"] + t[f"{name}.bias"]
+        return (x - x.mean(1, keepdims=True)) / x.std(1, keepdims=True) * t[f"{name}.weight"] + t[
+            f"{name}.bias"
+        ]
 
     def linear(x, name):
         return x @ t[f"{LAYER}.{name}.weight"].T + t[f"{LAYER}.{name}.bias"]
 
     rows = {"word": ids, "position": np.arange(len(ids)), "token_type": 0 * ids}
-    x0 = norm(sum(t[f"embeddings.{name}_embeddings.weight"][at] for name, at in rows.items()), "embeddings.LayerNorm")
+    x0 = norm(
+        sum(t[f"embeddings.{name}_embeddings.weight"][at] for name, at in rows.items()),
+        "embeddings.LayerNorm",
+    )
     q, k, v = (linear(x0, f"attention.self.{part}").reshape(-1, 2, 8) for part in ("query", "key", "value"))
-    attended = np.einsum("hij,jhd->ihd", softmax(np.einsum("ihd,jhd->hij", q, k) / 8**0.5, axis=2), v).reshape(-1, 16)
+    attended = np.einsum(
+        "hij,jhd->ihd", softmax(np.einsum("ihd,jhd->hij", q, k) / 8**0.5, axis=2), v
+    ).reshape(-1, 16)
     x = norm(x0 + linear(attended, "attention.output.dense"), f"{LAYER}.attention.output.LayerNorm")
     inner = linear(x, "intermediate.dense")
-    return np.hstack([x0, norm(x + linear(inner * (1 + erf(inner / 2**0.5)) / 2, "output.dense"), f"{LAYER}.output.LayerNorm")])
+    return np.hstack(
+        [
+            x0,
+            norm(
+                x + linear(inner * (1 + erf(inner / 2**0.5)) / 2, "output.dense"), f"{LAYER}.output.LayerNorm"
+            ),
+        ]
+    )
 
 
 def test_the_graph_computes_bert(folder):
@@ -86,7 +118,9 @@ def test_the_graph_computes_bert(folder):
     (window,) = encoder.windows(words("a cat sat on it."))
     assert [VOCABULARY[n] for n in window.ids[window.last]] == ["a", "##t", "##t", "##n", "##t", "."]
     expected = bert(window.ids)
-    assert encoder.encode(window) == pytest.approx((expected[window.first] + expected[window.last]) / 2, abs=0.08)
+    assert encoder.encode(window) == pytest.approx(
+        (expected[window.first] + expected[window.last]) / 2, abs=0.08
+    )
 
 
 @pytest.mark.parametrize("text", ["one two. " * 50, "word " * 200, "x" * 5000, "a " * 33, "\u200b \u00ad a"])

@@ -48,7 +48,10 @@ def test_what_is_stored_decides(points):
 def test_it_is_a_scikit_learn_estimator(points):
     check_estimator(PrecedentClassifier(), on_skip=None)
     pipeline = make_pipeline(StandardScaler(), PrecedentClassifier(n_precedents=32))
-    assert GridSearchCV(pipeline, {"precedentclassifier__n_neighbors": [1, 4]}, cv=2).fit(*points).best_score_ > 0.75
+    assert (
+        GridSearchCV(pipeline, {"precedentclassifier__n_neighbors": [1, 4]}, cv=2).fit(*points).best_score_
+        > 0.75
+    )
 
 
 @pytest.mark.parametrize("seed", range(5))

@@ -11,7 +11,7 @@ import numpy as np
 from cistell.attributes import EntityType, Gender, Number, WordClass
 from cistell.baskets import Baskets
 from cistell.registry import Registry
-from cistell.words import Ints
+from cistell.words import Ints, intern
 
 Claims = tuple[Ints, Ints]
 
@@ -32,13 +32,38 @@ def gender(b: Baskets) -> Claims:
     return _one_subject(np.where(claimed, certain, -1))
 
 
+def _name_parts(b: Baskets) -> Ints:
+    """How many words a person's name has; 0 for any other mention."""
+    person = (b.entity_type == EntityType.PERSON) & (b.number != Number.PLURAL)
+    return np.where(person, (b.name_words >= 0).sum(axis=1), 0)
+
+
 @VETOES.register("names")
 def names(b: Baskets) -> Claims:
     """Two people with different full names."""
-    parts = (b.name_words >= 0).sum(axis=1)
     given, family = b.name_words[:, 1], b.name_words[:, 0]
-    full = (parts == 2) & (b.entity_type == EntityType.PERSON) & (b.number != Number.PLURAL)
-    return _one_subject(np.where(full, given * len(b.words) + family, -1))
+    return _one_subject(np.where(b.derived(_name_parts) == 2, given * len(b.words) + family, -1))
+
+
+@VETOES.register("first-names")
+def first_names(b: Baskets) -> Claims:
+    """`Anne` is not `Mary`. Only the first three letters count, so that `Will` may be `William`."""
+    parts, titled = b.derived(_name_parts), b.words.word_class[b.first] == WordClass.TITLE
+    given = (b.words.listed("name_gender", b.head) > 0) & (parts > titled) & (b.core[0] == b.head)
+    # A name that follows a first name somewhere is a surname, though the lists know it as a first name too.
+    given &= ~np.isin(b.words.form[b.head], b.name_words[given & (parts > 1), 0])
+    rows = np.flatnonzero(given)
+    values = np.full(len(b), -1)
+    values[rows] = intern(b.words.tokens.forms[head][:3].lower() for head in b.head[rows].tolist())
+    return _one_subject(values)
+
+
+@VETOES.register("surnames")
+def surnames(b: Baskets) -> Claims:
+    """`Mrs Clay` is not `Anne Elliot`. A name that opens a longer one somewhere is no surname."""
+    parts, last = b.derived(_name_parts), b.name_words[:, 0]
+    titled = (b.words.word_class[b.first] == WordClass.TITLE) & ~np.isin(last, b.name_words[parts == 2, 1])
+    return _one_subject(np.where((parts == 2) | (titled & (parts == 1)), last, -1))
 
 
 @VETOES.register("counters")

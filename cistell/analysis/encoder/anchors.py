@@ -4,8 +4,9 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from cistell.attributes import WordClass
+from cistell.attributes import EntityType, Number, WordClass
 from cistell.document import Mention
+from cistell.languages import Entry
 from cistell.words import Ints, Words
 
 # A head can carry a plain mention and a wider one, such as `Marta` and `Marta and Jonas`.
@@ -41,6 +42,15 @@ _ARTICLES = (
 )
 
 
+def _opens_clause(words: Words, at: int, entry: Entry, previous: Entry) -> bool:
+    """Whether a word that could be a noun is a participle after one, as in `the man sitting by the fire`."""
+    inflected = (
+        entry.verb >= 0 and words.language.wordnet.lemmas[entry.verb] != words.tokens.forms[at].lower()
+    )
+    after_noun = previous.entity_type == EntityType.PERSON or 0 <= previous.noun == previous.modifier
+    return inflected and entry.number != Number.PLURAL and after_noun and not words.capitalised[at]
+
+
 def guess_head(words: Words, first: int, stop: int) -> int:
     """A head for a span that has none: the first word of a person's name, or else the phrase's last noun."""
     end = _phrase_end(words, first, stop)
@@ -50,6 +60,12 @@ def guess_head(words: Words, first: int, stop: int) -> int:
         at for at in content if words.capitalised[at] or entries[at].noun >= 0 or entries[at].modifier < 0
     ]
     head = (nouns or content)[-1]
+    if (
+        head - 1 in entries
+        and head + 1 < stop
+        and _opens_clause(words, head, entries[head], entries[head - 1])
+    ):
+        head -= 1
     run = head
     while run - 1 in entries and words.capitalised[run] and words.capitalised[run - 1]:
         run -= 1

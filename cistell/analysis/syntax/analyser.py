@@ -25,7 +25,7 @@ class SyntaxAnalyser:
     """Finds mentions in dependency trees: the pipeline's, or with `syntax="corpus"` the documents' own."""
 
     def __init__(
-        self, language: Language, *, pipeline: str = "en_core_web_md", syntax: str = "parser"
+        self, language: Language, *, pipeline: str = "en_core_web_sm", syntax: str = "parser"
     ) -> None:
         if syntax not in _SOURCES:
             raise unknown("source of syntax", syntax, _SOURCES)
