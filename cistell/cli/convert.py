@@ -19,7 +19,8 @@ def run(arguments: Namespace) -> None:
     from cistell.progress import progress
 
     names = options.inputs(arguments)
-    documents, output = iter_read(names, arguments.source), options.output(arguments, names)
+    documents = iter_read(names, arguments.source, encoding=arguments.encoding)
+    output = options.output(arguments, names)
     write(
         documents if output == options.STANDARD else progress(documents, "Converting"), output, arguments.to
     )

@@ -24,7 +24,7 @@ def run(arguments: Namespace) -> None:
     output = options.output(arguments, arguments.corpus)
     if output == options.STANDARD and (arguments.to or arguments.output):
         raise CistellError("The scores go to standard output, so the response needs a file: -o PATH")
-    key = read(arguments.corpus, arguments.source)
+    key = read(arguments.corpus, arguments.source, encoding=arguments.encoding)
     resolver = options.resolver(arguments)
     response = resolve_key(resolver, key, raw=arguments.raw)
     scores = score_response(resolver, key, response, raw=arguments.raw, **options.scoring(arguments))

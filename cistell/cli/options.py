@@ -66,6 +66,7 @@ _OPTIONS: dict[str, dict[str, Any]] = {
         "type": _format,
         "help": "the input's format (default: by its name or first line)",
     },
+    "--encoding": {"metavar": "NAME", "help": "the input's encoding, such as cp1252 (default: UTF-8)"},
     "--to": {
         "metavar": "FORMAT",
         "type": _format,
@@ -89,7 +90,7 @@ _OPTIONS: dict[str, dict[str, Any]] = {
 _FLAGS = {flags.split()[-1]: flags for flags in _OPTIONS}
 
 RESOLVING = "--model --config --scheme --strategy --mentions --min-confidence"
-FILES = "--from --to --output"
+FILES = "--from --encoding --to --output"
 SCORING = "--match --zeros --ignore-words --alpha --json"
 
 
@@ -114,10 +115,14 @@ def scoring(arguments: Namespace) -> dict[str, Any]:
     return given(arguments, "match singletons zeros ignore_words alpha")
 
 
+def loading(arguments: Namespace) -> dict[str, Any]:
+    return given(arguments, "model config scheme strategy mentions singletons min_confidence")
+
+
 def resolver(arguments: Namespace) -> "Resolver":
     from cistell.resolver import load
 
-    return load(**given(arguments, "model config scheme strategy mentions singletons min_confidence"))
+    return load(**loading(arguments))
 
 
 def inputs(arguments: Namespace) -> list[str]:

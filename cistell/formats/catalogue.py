@@ -23,6 +23,7 @@ class Format(NamedTuple):
     reader: Callable[[Source], Iterator[Document]] | None
     writer: Callable[[Iterable[Document], LeftOut], Iterator[str]] | None
     recognises: Callable[[str], bool] | None = None  # from `Source.head`
+    separable: bool = False  # a file is what each of its documents gives alone, joined
 
 
 FORMATS: Registry[Format] = Registry("format")

@@ -10,7 +10,7 @@ from pathlib import Path
 from cistell.document import Document
 from cistell.errors import CistellError, CistellWarning
 from cistell.formats.catalogue import FORMATS, Format, detect, named_by, report
-from cistell.formats.source import STANDARD, opened
+from cistell.formats.source import STANDARD, OnError, check_encoding, opened
 
 PathLike = str | os.PathLike[str]
 
@@ -20,21 +20,47 @@ _BESIDE_A_CORPUS = re.compile(
 )
 
 
-def read(paths: PathLike | Iterable[PathLike], format: str | None = None) -> list[Document]:
-    """All the documents in a file, a folder, standard input (`-`), or several of these."""
+def read(
+    paths: PathLike | Iterable[PathLike], format: str | None = None, *, encoding: str | None = None
+) -> list[Document]:
+    """All the documents in a file, a folder, standard input (`-`), or several of these.
+
+    Text is UTF-8, with or without a byte-order mark, unless `encoding` names another.
+    """
     # A corpus is millions of objects without cycles, which the collector would walk again and again.
     was_enabled = gc.isenabled()
     gc.disable()
     try:
-        return list(iter_read(paths, format))
+        return list(iter_read(paths, format, encoding=encoding))
     finally:
         if was_enabled:
             gc.enable()
 
 
-def iter_read(paths: PathLike | Iterable[PathLike], format: str | None = None) -> Iterator[Document]:
-    """As `read`, one document at a time. A missing path is refused at once, before any work is done."""
+def iter_read(
+    paths: PathLike | Iterable[PathLike],
+    format: str | None = None,
+    *,
+    encoding: str | None = None,
+    on_error: OnError | None = None,
+) -> Iterator[Document]:
+    """As `read`, one document at a time. A missing path is refused at once, before any work is done.
+
+    With `on_error`, a bad file or a bad line of JSON is passed to it as an error, and the rest are read.
+    """
+    files = input_files(paths, format, encoding)
+    return (document for file in files for document in read_file(file, format, encoding, on_error))
+
+
+def input_files(
+    paths: PathLike | Iterable[PathLike], format: str | None = None, encoding: str | None = None
+) -> list[Path | None]:
+    """The files that these paths stand for, in the order of reading. Standard input is None."""
     chosen = None if format is None else FORMATS[format]
+    if chosen and chosen.reader is None:
+        raise CistellError(f"The format {format!r} can be written but not read. Choose another.")
+    if encoding is not None:
+        check_encoding(encoding)
     files: list[Path | None] = []
     for name in [paths] if isinstance(paths, str | os.PathLike) else paths:
         if str(name) == STANDARD:
@@ -42,25 +68,32 @@ def iter_read(paths: PathLike | Iterable[PathLike], format: str | None = None) -
         elif not (os.fspath(name) and os.path.exists(name)):  # noqa: PTH110 - Path.exists raises on long names
             raise CistellError(f"Cannot read {str(name)[:200]!r}: no such file or folder. Check the path.")
         else:
-            files += _corpus_files(Path(name), chosen) if Path(name).is_dir() else [Path(name)]
-    return (document for file in files for document in _read_file(file, chosen))
+            files += _corpus_files(Path(name), chosen, encoding) if Path(name).is_dir() else [Path(name)]
+    return files
 
 
-def _read_file(path: Path | None, chosen: Format | None) -> Iterator[Document]:
-    with opened(path) as source:
-        format = chosen or detect(path, source.head) or FORMATS["text"]
-        if format.reader is None:
-            raise CistellError(f"The format {format.name!r} can be written but not read. Choose another.")
-        is_empty = True
-        for document in format.reader(source):
-            is_empty = False
-            yield document
-    if is_empty:
+def read_file(
+    path: Path | None, format: str | None, encoding: str | None, on_error: OnError | None
+) -> Iterator[Document]:
+    """The documents of one of `input_files`."""
+    count = 0
+    try:
+        with opened(path, encoding, on_error) as source:
+            reader = (FORMATS[format] if format else detect(path, source.head) or FORMATS["text"]).reader
+            for document in reader(source) if reader else ():
+                count += 1
+                yield document
+    except CistellError as error:
+        if on_error is None:
+            raise
+        on_error(CistellError(f"{error} The rest of this file was not read.") if count else error)
+        return
+    if not (count or source.rejected):
         warnings.warn(f"{source.name} holds no documents.", CistellWarning, stacklevel=2)
     report(source.left_out, f"Reading {source.name}")
 
 
-def _corpus_files(folder: Path, chosen: Format | None) -> list[Path]:
+def _corpus_files(folder: Path, chosen: Format | None, encoding: str | None) -> list[Path]:
     files = [
         path
         for path in sorted(folder.rglob("*"))
@@ -70,7 +103,7 @@ def _corpus_files(folder: Path, chosen: Format | None) -> list[Path]:
     if chosen:
         wanted = [path for path in files if chosen in named_by(path)] or files
     else:
-        wanted = [path for path in files if named_by(path) or _is_recognised(path)]
+        wanted = [path for path in files if named_by(path) or _is_recognised(path, encoding)]
     if not wanted:
         remedy = "Name the format of its files with --from." if files else "Check the path."
         raise CistellError(f"The folder {folder} holds no file of a known format. {remedy}")
@@ -82,6 +115,9 @@ def _corpus_files(folder: Path, chosen: Format | None) -> list[Path]:
     return wanted
 
 
-def _is_recognised(path: Path) -> bool:
-    with opened(path) as source:
-        return detect(path, source.head) is not None
+def _is_recognised(path: Path, encoding: str | None) -> bool:
+    try:
+        with opened(path, encoding) as source:
+            return detect(path, source.head) is not None
+    except CistellError:
+        return False  # it is counted among the files left out

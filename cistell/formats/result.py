@@ -1,10 +1,11 @@
 """Cistell's own JSON: a text, and entities whose mentions are ranges of its characters."""
 
+import warnings
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import pairwise
 
 from cistell.document import Document, Entity, Link, Mention, Span
-from cistell.errors import CistellError
+from cistell.errors import CistellError, CistellWarning
 from cistell.formats import jsonlines
 from cistell.formats.catalogue import Format, LeftOut
 from cistell.formats.chains import check_depth
@@ -15,6 +16,7 @@ from cistell.formats.records import (
     first_record,
     identifier,
     optional,
+    other_fields,
     pair,
     read_records,
     required,
@@ -33,7 +35,25 @@ def to_dict(document: Document) -> Record:
         if link != Link("split", link.source, link.target):  # all that `members` does not say
             links.append(link._asdict())
     record = {"id": document.id, "text": document.text, "entities": entities}
-    return record | {key: value for key, value in [("links", links), ("meta", dict(document.meta))] if value}
+    record |= {key: value for key, value in [("links", links), ("meta", dict(document.meta))] if value}
+    extra = dict(document.extra)
+    if identifier(extra, "id", "") == document.id and "id" in extra:
+        record["id"] = extra["id"]  # a number stays a number
+    extra.pop("id", None)
+    return with_fields(record, extra)
+
+
+def with_fields(record: Record, extra: Record) -> Record:
+    """Add an input's other fields. One that has the name of one of the record's own is kept under another."""
+    for key, value in extra.items():
+        name = key
+        while name in record or (name != key and name in extra):
+            name = f"input_{name}"
+        if name != key:
+            message = f'The result has its own "{key}", so the input\'s is kept as "{name}".'
+            warnings.warn(message, CistellWarning, stacklevel=1)
+        record[name] = value
+    return record
 
 
 def _entity_to_dict(entity: Entity, text: str) -> Record:
@@ -71,7 +91,9 @@ def _mention_to_dict(mention: Mention, text: str) -> Record:
 def from_dict(record: Record) -> Document:
     """The inverse of `to_dict`. The document has no tokens."""
     try:
-        return _document(expect(record, dict, "a document"), "doc")
+        for entity in optional(expect(record, dict, "a document"), "entities", list, []):
+            required(expect(entity, dict, "an entity"), "mentions", list)
+        return _document(record, "doc")
     except Malformed as fault:
         raise CistellError(f"Not a Cistell result: {fault}") from None
 
@@ -79,14 +101,34 @@ def from_dict(record: Record) -> Document:
 def _document(record: Record, id: str) -> Document:
     if "sentences" in record and "text" not in record:  # an indented file hides its keys from `detect`
         return jsonlines.from_record(record, id)
-    text = required(record, "text", str)
+    text, ours = required(record, "text", str), _our_keys(record)
+    extra, record = other_fields(record, ours), {key: record[key] for key in ["id", *ours] if key in record}
     records = [expect(entity, dict, "an entity") for entity in optional(record, "entities", list, [])]
     mentions = [[expect(m, dict, "a mention") for m in required(e, "mentions", list)] for e in records]
     spans = [_span(required(m, "start", int), required(m, "end", int), text) for ms in mentions for m in ms]
     check_depth(sum(end - start for start, end in spans), len(text))
     entities = [_entity(i, entity, text) for i, entity in enumerate(records)]
     links, meta = _links(record, records, entities), dict(_pairs(record, "meta"))
-    return Document(text, identifier(record, "id", id), None, (), entities, links, meta)
+    return Document(text, identifier(record, "id", id), None, (), entities, links, meta, extra=extra)
+
+
+def _our_keys(record: Record) -> list[str]:
+    """Other tools use `entities`, `links` and `meta` too. Theirs have another shape, and pass through."""
+
+    def holds(key: str, *members: str) -> bool:
+        items = record.get(key)
+        return isinstance(items, list) and any(
+            isinstance(item, dict) and item.keys() >= {*members} for item in items
+        )
+
+    meta = record.get("meta")
+    shapes = {
+        "text": True,
+        "entities": record.get("entities") == [] or holds("entities", "mentions"),
+        "links": holds("entities", "mentions") and holds("links", "type", "source", "target"),
+        "meta": isinstance(meta, dict) and bool(meta) and all(type(value) is str for value in meta.values()),
+    }
+    return [key for key, is_ours in shapes.items() if is_ours]
 
 
 def _entity(id: int, record: Record, text: str) -> Entity:
@@ -175,4 +217,6 @@ def write(documents: Iterable[Document], left_out: LeftOut) -> Iterator[str]:
     return (to_line(to_dict(document)) for document in documents)
 
 
-FORMAT = Format("json", EXTENSIONS, "Cistell's result, one line a document", read, write, recognises)
+FORMAT = Format(
+    "json", EXTENSIONS, "Cistell's result, one line a document", read, write, recognises, separable=True
+)

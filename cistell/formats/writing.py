@@ -3,12 +3,15 @@
 import gzip
 import os
 import re
+import shutil
+import stat
 import sys
 import unicodedata
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator
-from contextlib import ExitStack
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 from cistell.document import Document
 from cistell.errors import CistellError
@@ -26,29 +29,121 @@ def write(documents: Document | Iterable[Document], path: PathLike, format: str 
 
     Nothing on disk changes unless every document is written.
     """
-    stream = [documents] if isinstance(documents, Document) else documents
-    name = os.fspath(path)
+    output = Output(path, format)
     left_out: LeftOut = Counter()
-    try:
-        is_folder = name != STANDARD and (name.endswith(("/", os.sep)) or Path(name).is_dir())
-        chosen = FORMATS[format] if format else FORMATS["text"] if is_folder else _format_of(Path(name))
-        if not name or (writer := chosen.writer) is None:
+    output.write([documents] if isinstance(documents, Document) else documents, left_out)
+    report(left_out, f"Writing {output.format.name}")
+
+
+class Output:
+    """A place to write to, and its format. A bad choice of either is refused at once."""
+
+    def __init__(self, path: PathLike, format: str | None = None) -> None:
+        self.name = name = os.fspath(path)
+        self.path = Path(name)
+        with self.reporting():
+            self.is_folder = name != STANDARD and (name.endswith(("/", os.sep)) or self.path.is_dir())
+            # A pipe or a device, which takes documents as they come.
+            self.is_stream = name == STANDARD or (
+                self.path.exists() and not (self.path.is_file() or self.path.is_dir())
+            )
+        self.format = (
+            FORMATS[format] if format else FORMATS["text"] if self.is_folder else _format_of(self.path)
+        )
+        if not name or self.format.writer is None:
             problem = (
-                f"The format {chosen.name!r} cannot be written" if name else "The output's name is empty"
+                f"The format {self.format.name!r} cannot be written" if name else "The output's name is empty"
             )
             raise CistellError(f"{problem}. Choose another.")
-        if name == STANDARD:
-            _to_standard_output(writer(stream, left_out))
-        elif is_folder:
-            _to_folder(stream, Path(name), chosen.extensions[0], lambda one: writer([one], left_out))
-        else:
-            with atomically(Path(name)) as draft:
-                _to_file(writer(stream, left_out), draft, compressed=is_gzipped(Path(name)))
-    except BrokenPipeError:
-        raise  # the reader has seen enough, which is for the command line to pass over in silence
-    except OSError as error:
-        raise CistellError(f"Cannot write {name}: {error.strerror or error}. Choose another place.") from None
-    report(left_out, f"Writing {chosen.name}")
+        if self.is_folder and self.path.is_file():
+            raise CistellError(f"Cannot write {name}: it is a file, not a folder. Choose another place.")
+        self._writer = self.format.writer
+        self._inputs: set[tuple[int, int]] = set()
+
+    def protect(self, inputs: Iterable[Path | None]) -> None:
+        """Never replace these files. None is standard input, which may be a file too."""
+        for path in inputs:
+            self._inputs |= _identity(path or Path("/dev/stdin"))
+        if not self.is_folder:
+            self._refuse_input(Path("/dev/stdout") if self.name == STANDARD else self.path)
+
+    def check_id(self, id: str) -> None:
+        """Refuse early a document whose file in the folder would replace an input."""
+        if self.is_folder:
+            self._refuse_input(self.path / self._file_name(id, Counter()))
+
+    def render(self, document: Document, left_out: LeftOut) -> str:
+        return "".join(self._writer([document], left_out))
+
+    def write(self, documents: Iterable[Document], left_out: LeftOut) -> None:
+        def rendered() -> Iterator[tuple[str, str]]:
+            for document in documents:
+                self.protect([Path(document.source)] if document.source else [])
+                yield document.id, self.render(document, left_out)
+
+        pieces = rendered() if self.is_folder else (("", text) for text in self._writer(documents, left_out))
+        self.write_rendered(pieces)
+
+    def write_rendered(self, pieces: Iterable[tuple[str, str]]) -> None:
+        """Write texts that are in the format already. Each has an id, which names its file in a folder."""
+        texts = (text for _, text in pieces)
+        with self.reporting():
+            if self.name == STANDARD:
+                _to_standard_output(texts)
+            elif self.is_folder:
+                self._to_folder(pieces)
+            else:
+                with atomically(self.path) as draft:
+                    _to_file(texts, draft, compressed=is_gzipped(self.path))
+
+    @contextmanager
+    def reporting(self) -> Iterator[None]:
+        """Faults of the disk become messages."""
+        try:
+            yield
+        except BrokenPipeError:
+            raise  # the reader has seen enough, which is for the command line to pass over in silence
+        except OSError as error:
+            raise CistellError(
+                f"Cannot write {self.name}: {error.strerror or error}. Choose another place."
+            ) from None
+
+    def _to_folder(self, pieces: Iterable[tuple[str, str]]) -> None:
+        taken: Counter[str] = Counter()
+        existing = next(filter(Path.is_dir, (self.path, *self.path.resolve().parents)))
+        with TemporaryDirectory(dir=existing, prefix=".cistell-") as scratch:
+            for id, text in pieces:
+                Path(scratch, self._file_name(id, taken)).write_bytes(encode(text))
+            names = [draft.name for draft in Path(scratch).iterdir()]
+            for target in map(self.path.joinpath, names):
+                self._refuse_input(target)
+                if target.is_dir():
+                    raise CistellError(f"Cannot write {target}: it is a folder. Choose another place.")
+            self.path.mkdir(parents=True, exist_ok=True)
+            for draft, target in ((Path(scratch, name), self.path / name) for name in names):
+                if target.is_file():
+                    shutil.copymode(target, draft)
+                draft.replace(target)
+
+    def _file_name(self, id: str, taken: Counter[str]) -> str:
+        return _stem(id, taken) + self.format.extensions[0]
+
+    def _refuse_input(self, target: Path) -> None:
+        if _identity(target) & self._inputs:
+            if self.is_folder:
+                raise CistellError(
+                    f"Writing to {self.path} would replace the input {target}. Choose another folder."
+                )
+            raise CistellError(f"Writing to {target} would replace an input. Choose another output.")
+
+
+def _identity(path: Path) -> set[tuple[int, int]]:
+    """What is the same for all the names of a file; nothing for what is not a file."""
+    try:
+        found = path.stat()
+    except OSError:
+        return set()
+    return {(found.st_dev, found.st_ino)} if stat.S_ISREG(found.st_mode) else set()
 
 
 def _format_of(path: Path) -> Format:
@@ -60,7 +155,7 @@ def _format_of(path: Path) -> Format:
     raise CistellError(f"Cannot tell a format from the name {path}. Use --to, or one of {', '.join(known)}.")
 
 
-def _encode(text: str) -> bytes:
+def encode(text: str) -> bytes:
     # JSON can bring in half of a surrogate pair; this writes it back as JSON spelt it.
     return text.encode("utf-8", "backslashreplace")
 
@@ -72,41 +167,20 @@ def _to_standard_output(pieces: Iterator[str]) -> None:
             sys.stdout.write(piece)
         else:
             sys.stdout.flush()
-            buffer.write(_encode(piece))
+            buffer.write(encode(piece))
             buffer.flush()
 
 
 def _to_file(pieces: Iterator[str], path: Path, *, compressed: bool = False) -> None:
     with path.open("wb") as file:
         if not compressed:
-            file.writelines(map(_encode, pieces))
+            file.writelines(map(encode, pieces))
             return
         with gzip.GzipFile("", "wb", 6, file, mtime=0) as zipped:
-            zipped.writelines(map(_encode, pieces))
+            zipped.writelines(map(encode, pieces))
 
 
-def _to_folder(
-    documents: Iterable[Document], folder: Path, extension: str, render: Callable[[Document], Iterator[str]]
-) -> None:
-    taken: Counter[str] = Counter()
-    sources, targets = set(), set()
-    with ExitStack() as drafts:
-        for document in documents:
-            target = folder / f"{_file_name(document.id, taken)}{extension}"
-            if target.is_dir():
-                raise CistellError(f"Cannot write {target}: it is a folder. Choose another place.")
-            targets.add(target.resolve())
-            if document.source:
-                sources.add(Path(document.source).resolve())
-            _to_file(render(document), drafts.enter_context(atomically(target)))
-        if clashes := sources & targets:
-            raise CistellError(
-                f"Writing to {folder} would replace the input {min(clashes)}. Choose another folder."
-            )
-    folder.mkdir(parents=True, exist_ok=True)
-
-
-def _file_name(id: str, taken: Counter[str]) -> str:
+def _stem(id: str, taken: Counter[str]) -> str:
     """A name that stays inside the folder, and differs from the others even where case is ignored."""
     safe = re.sub(r"[^\w.-]+", "_", unicodedata.normalize("NFC", id))
     safe = safe.encode()[:MAX_NAME_BYTES].decode(errors="ignore").strip("._-") or "doc"
