@@ -1,5 +1,6 @@
 """Cistell: memory-based coreference resolution."""
 
+import os
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
@@ -12,6 +13,7 @@ if TYPE_CHECKING:
     from cistell.comparison import compare
     from cistell.config import Config, load_config
     from cistell.evaluation import evaluate
+    from cistell.explaining import explain
     from cistell.formats import read, write
     from cistell.inputs import Input
     from cistell.pairs import feature, mention_feature
@@ -20,6 +22,9 @@ if TYPE_CHECKING:
     from cistell.training import train
     from cistell.training.teaching import teach
 
+# ONNX Runtime reports its use to Microsoft unless this is set before it is imported.
+os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")
+
 # Imported on first use, so that scoring a file or asking for help loads no model code.
 _MODULES = {
     "Config": "config",
@@ -27,6 +32,7 @@ _MODULES = {
     "Resolver": "resolver",
     "compare": "comparison",
     "evaluate": "evaluation",
+    "explain": "explaining",
     "feature": "pairs",
     "load": "resolver",
     "load_config": "config",
@@ -53,6 +59,7 @@ __all__ = [
     "Result",
     "compare",
     "evaluate",
+    "explain",
     "feature",
     "load",
     "load_config",
