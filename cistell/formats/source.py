@@ -57,7 +57,8 @@ class Source:
         if encoding is not None:
             stream = io.BufferedReader(_Recoded(stream, encoding))
         self.name = name
-        self.stem = stem  # names the documents that have no name of their own
+        # It names the documents that have no name of their own. An ASCII locale leaves its bytes undecoded.
+        self.stem = stem.encode("utf-8", "surrogateescape").decode("utf-8", "replace")
         self.left_out: Counter[str] = Counter()
         self.rejected = 0
         self._stream, self._encoding, self._on_error = stream, encoding, on_error
