@@ -120,7 +120,7 @@ class GrownEntity(Entity):
         vars(grown).update(words)
         return grown
 
-    def _replace(self, **changes: Any) -> "GrownEntity":  # type: ignore[override]
+    def _replace(self, **changes: Any) -> "GrownEntity":
         return self.of(Entity._replace(self, **changes), **vars(self))
 
 

@@ -5,10 +5,13 @@ from collections.abc import Mapping, Sequence
 from dataclasses import fields
 from functools import cached_property
 from importlib import import_module
-from typing import Any, Self
+from typing import TYPE_CHECKING, Any, Self
 
 from cistell.document import Document, GrownEntity, Mention
 from cistell.errors import CistellError
+
+if TYPE_CHECKING:
+    from cistell.rewriting import Rewritten
 
 _ENTITIES_SHOWN = 4
 _GATHERED = ("heads", "modifiers", "synonyms")
@@ -51,9 +54,11 @@ class Result(Document):
                 blocks.setdefault(block, {})[place] = pair
         return blocks
 
-    def rewrite(self, **options: Any) -> Any:
+    def rewrite(self, **options: Any) -> "Rewritten":
         """The text with names in place of pronouns: a `str` with a map back to the original offsets."""
-        return import_module("cistell.rewriting").rewrite(self, **options)
+        from cistell.rewriting import rewrite
+
+        return rewrite(self, **options)
 
     def to_dict(self) -> dict[str, Any]:
         """The text and the entities, as plain lists and dictionaries."""

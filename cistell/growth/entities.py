@@ -27,7 +27,7 @@ def result(baskets: Baskets, links: Links, confidence: Floats | None, *, singlet
         grown.setdefault(first, []).append(row)
     sure = [None] * len(entity) if confidence is None else confidence.round(4).tolist()
     held = _Holdings(baskets)
-    entities = []
+    entities: list[GrownEntity] = []
     for members in grown.values():
         # The first mention was brought in by no link; the one that reached it speaks for it.
         opening = sure[members[1]] if len(members) > 1 else None

@@ -1,5 +1,6 @@
 """The spaCy component `cistell`. spaCy imports this module for every pipeline, so it only registers names."""
 
+from functools import partial
 from importlib import import_module
 from typing import Any
 
@@ -30,12 +31,13 @@ def make_component(
     )
 
 
-def _getter(name: str) -> Any:
-    return lambda owner: getattr(import_module("cistell.spacy_component.chains"), name)(owner)
+def _get(name: str, owner: Doc | Span | Token) -> Any:
+    return getattr(import_module("cistell.spacy_component.chains"), name)(owner)
 
 
-# Getters store nothing in `user_data`: all that they need travels with the span groups.
-Doc.set_extension("cistell", getter=_getter("result_of"), force=True)
+# Getters store nothing in `user_data`: all that they need travels with the span groups. They are no
+# lambdas, since spaCy pickles every extension for the processes that it spawns.
+Doc.set_extension("cistell", getter=partial(_get, "result_of"), force=True)
 for _owner in (Token, Span):
-    _owner.set_extension("cistell_entity", getter=_getter("entity_of"), force=True)
-    _owner.set_extension("cistell_chain", getter=_getter("chain_of"), force=True)
+    _owner.set_extension("cistell_entity", getter=partial(_get, "entity_of"), force=True)
+    _owner.set_extension("cistell_chain", getter=partial(_get, "chain_of"), force=True)

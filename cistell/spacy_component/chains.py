@@ -5,7 +5,7 @@ the group, and no change of tokens can make it stale.
 """
 
 import re
-from typing import NamedTuple
+from typing import NamedTuple, cast
 from weakref import WeakKeyDictionary
 
 from spacy.tokens import Doc, Span, SpanGroup, Token
@@ -43,7 +43,7 @@ def annotate(doc: Doc, result: Result) -> None:
 
 
 def _covering(doc: Doc, start: int, end: int, label: str | int = "") -> Span:
-    return doc.char_span(start, end, label, alignment_mode="expand")
+    return cast(Span, doc.char_span(start, end, label, alignment_mode="expand"))
 
 
 def result_of(doc: Doc) -> Result:
@@ -82,8 +82,7 @@ def chain_of(words: Token | Span) -> SpanGroup | None:
 
 def _realigned(groups: SpanGroups, key: str) -> SpanGroup:
     group = _lookup(groups, key)
-    if _MARK in group.attrs:
-        doc = group.doc
+    if _MARK in group.attrs and (doc := groups.doc_ref()) is not None:
         for at, span in enumerate(group):
             if span.end <= len(doc) and doc[span.start].idx == span.start_char:
                 last = doc[span.end - 1]
@@ -93,8 +92,12 @@ def _realigned(groups: SpanGroups, key: str) -> SpanGroup:
     return group
 
 
+def _shown(groups: SpanGroups) -> str:
+    return repr(dict(groups.items()))
+
+
 # spaCy's retokenizer leaves span groups pointing at the old tokens, and offers no hook. So our groups, and no
 # others, are put back on their characters whenever they are taken from `doc.spans`.
 _lookup = SpanGroups.__getitem__
 SpanGroups.__getitem__ = _realigned  # type: ignore[method-assign, assignment]
-SpanGroups.__repr__ = lambda groups: repr(dict(groups.items()))  # type: ignore[method-assign, assignment]
+SpanGroups.__repr__ = _shown  # type: ignore[method-assign, assignment]
