@@ -37,8 +37,8 @@ class Component:
         self._resolver = None
         return self._model
 
-    @property
-    def model(self) -> Model:
+    def _stored(self) -> Model:
+        # Not a property named `model`: spaCy looks for one on every component, and expects a Thinc model.
         return self._model or self._adopt(read_model(self._source), self._config)
 
     @property
@@ -46,7 +46,7 @@ class Component:
         """Built on first use, which may download the encoder."""
         with _LOADING:
             if self._resolver is None:
-                self._resolver = Resolver(self.model)
+                self._resolver = Resolver(self._stored())
             return self._resolver
 
     def __call__(self, doc: Doc, **known: Any) -> Doc:
@@ -68,7 +68,7 @@ class Component:
         annotate(doc, result)
 
     def to_disk(self, path: str | Path, *, exclude: Iterable[str] = ()) -> None:
-        write_model(self.model, Path(path))
+        write_model(self._stored(), Path(path))
 
     def from_disk(self, path: str | Path, *, exclude: Iterable[str] = ()) -> Self:
         self._adopt(read_model(Path(path).absolute()))
