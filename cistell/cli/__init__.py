@@ -6,13 +6,15 @@ from argparse import ArgumentParser, Namespace, RawDescriptionHelpFormatter
 from collections.abc import Sequence
 from textwrap import indent
 
-from cistell.cli import compare, convert, download, evaluate, listing, resolve, score, train
+from cistell.cli import compare, convert, download, evaluate, explain, listing, resolve, score, train
 from cistell.cli.console import reporting, say
+from cistell.cli.options import colour
 from cistell.errors import CistellError, unknown
 
 # A command's module has `arguments` and `run`. Its docstring is a summary, a blank line and the examples.
 COMMANDS = {
     "resolve": resolve,
+    "explain": explain,
     "train": train,
     "score": score,
     "evaluate": evaluate,
@@ -35,6 +37,8 @@ def main(argv: Sequence[str] | None = None) -> int:
     try:
         with reporting():
             name, arguments = _parse(words)
+            if name in ("resolve", "convert"):
+                colour(arguments)
             COMMANDS[name].run(arguments)
     except CistellError as error:
         say(f"error: {error}")

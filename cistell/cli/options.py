@@ -132,6 +132,14 @@ def inputs(arguments: Namespace) -> list[str]:
     return arguments.inputs or [STANDARD]
 
 
+def colour(arguments: Namespace) -> None:
+    """Text on a terminal is coloured, unless the user has asked for no colours."""
+    on_screen = arguments.output in (None, STANDARD) and sys.stdout.isatty()
+    unwanted = os.environ.get("NO_COLOR") or os.environ.get("TERM") == "dumb"
+    if arguments.to in (None, "text") and on_screen and not unwanted:
+        arguments.to = "ansi"
+
+
 def output(arguments: Namespace, read: Iterable[str]) -> str:
     """Where to write, unless that would replace something that the command reads."""
     if arguments.output in (None, STANDARD):

@@ -1,6 +1,6 @@
 """Reading and writing documents. A format is one module with a `FORMAT`, listed here."""
 
-from cistell.formats import batch, conll2012, conllu, gap, jsonlines, result, text
+from cistell.formats import batch, conll2012, conllu, gap, html, jsonlines, result, rewrite, text
 from cistell.formats.catalogue import FORMATS, Format
 from cistell.formats.reading import iter_read, read
 from cistell.formats.result import from_dict, to_dict
@@ -23,3 +23,4 @@ __all__ = [
 FORMATS.update(
     {module.FORMAT.name: module.FORMAT for module in (text, gap, result, conll2012, conllu, jsonlines, batch)}
 )
+FORMATS.update({format.name: format for format in (text.COLOURED, rewrite.FORMAT, html.FORMAT)})

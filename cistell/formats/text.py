@@ -2,79 +2,75 @@
 
 import re
 from collections.abc import Iterable, Iterator
+from functools import partial
 from itertools import chain, islice
 
 from cistell.document import Document, Entity
 from cistell.formats.catalogue import Format, LeftOut
+from cistell.formats.marks import ZERO, marks, quoted
 from cistell.formats.source import Source
 
-ZERO = "∅"
 MAX_LISTED = 20
-MAX_QUOTED = 80
+STANDARD_INPUT = "standard input"  # as a `Source` is named
 
 # What a terminal would obey, and the overrides that reorder the brackets around them.
 _CONTROL = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
+# The terminal's own palette, which its theme keeps legible; bold tells the second round from the first.
+_COLOURS = [f"\x1b[0;{weight}{hue}m" for weight in ("", "1;") for hue in (36, 35, 32, 33, 34, 31)]
+_RESET = "\x1b[0m"
 
 
 def read(source: Source) -> Iterator[Document]:
-    yield Document(source.text(), source.stem, source=source.name)
+    # Typed text has no file. That also tells it from a batch on standard input, which is answered in lines.
+    yield Document(source.text(), source.stem, source=None if source.name == STANDARD_INPUT else source.name)
 
 
-def write(documents: Iterable[Document], left_out: LeftOut) -> Iterator[str]:
+def write(documents: Iterable[Document], left_out: LeftOut, *, colour: bool = False) -> Iterator[str]:
     remaining = iter(documents)
     opening = list(islice(remaining, 2))
     for i, document in enumerate(chain(opening, remaining)):
-        title = [f"== {' '.join(document.id.split())} =="] if len(opening) > 1 else []
-        body = _marked(document).rstrip()
-        chains = [_chain(entity) for entity in document.entities] or ["No coreference chains."]
-        links = [f"{link.type}: {link.source + 1} → {link.target + 1}" for link in document.links]
-        lines = [*([""] if i else []), *title, *([body, ""] if body else []), *chains, *links]
-        yield _printable("\n".join(lines) + "\n")
+        title = [_printable(f"== {' '.join(document.id.split())} ==")] if len(opening) > 1 else []
+        body = _marked(document, colour=colour).rstrip()
+        chains = [_chain(entity, colour=colour) for entity in document.entities] or ["No coreference chains."]
+        links = [_printable(f"{link.type}: {link.source + 1} → {link.target + 1}") for link in document.links]
+        yield "\n".join([*([""] if i else []), *title, *([body, ""] if body else []), *chains, *links]) + "\n"
 
 
-def _marked(document: Document) -> str:
-    """`[[his]1 gate]2`. A mention that crosses another is closed and reopened, so brackets nest."""
+def _marked(document: Document, *, colour: bool) -> str:
+    """`[[his]1 gate]2`. An ellipsis shows that a mention goes on in another piece."""
     text = document.text
-    spans = sorted(
-        (start, start != end, -end, entity.id + 1)
-        for entity in document.entities
-        for mention in entity.mentions
-        for start, end in mention.parts
-    )
     pieces: list[str] = []
-    stack: list[tuple[int, int]] = []
-    done = k = 0
-    for at in sorted({edge for start, _, back, _ in spans for edge in (start, -back)}):
-        pieces.append(text[done:at])
-        done = at
-        opening = []
-        while any(end == at for end, _ in stack):
-            end, number = stack.pop()
-            pieces.append(f"]{number}" if end == at else f"…]{number}")
-            if end > at:
-                opening.append((-end, number, "[…"))
-        while k < len(spans) and spans[k][0] == at:
-            _, has_text, back, number = spans[k]
-            opening.append((back, number, "[" if has_text else f"[{ZERO}]{number}"))
-            k += 1
-        for back, number, bracket in sorted(opening):
-            pieces.append(bracket)
-            if -back > at:
-                stack.append((-back, number))
-        if pieces[-1][-1:].isdigit() and text[at : at + 1].isalnum():  # keep the number apart
-            pieces.append(" ")
-    return "".join([*pieces, text[done:]])
+    colours = [_RESET]
+    done, numbered = 0, False
+    for mark in marks(document.entities):
+        if mark.at > done:
+            pieces.append(_apart(text[done : mark.at], numbered=numbered))
+        done, numbered = mark.at, not mark.opens
+        gap = "…" * mark.is_broken
+        if mark.opens:
+            colours.append(_colour(mark.entity))
+            pieces += [colours[-1] * colour, f"[{gap}{ZERO * mark.is_zero}"]
+        else:
+            colours.pop()
+            pieces += [f"{gap}]{mark.entity.id + 1}", colours[-1] * colour]
+    return "".join([*pieces, _apart(text[done:], numbered=numbered)])
 
 
-def _chain(entity: Entity) -> str:
-    quoted = [_shortened(" ".join(mention.text.split())) or ZERO for mention in entity.mentions[:MAX_LISTED]]
+def _apart(text: str, *, numbered: bool) -> str:
+    """A word that follows an entity's number must not run into it."""
+    return " " * (numbered and text[:1].isalnum()) + _printable(text)
+
+
+def _colour(entity: Entity) -> str:
+    return _COLOURS[entity.id % len(_COLOURS)]
+
+
+def _chain(entity: Entity, *, colour: bool) -> str:
+    listed = [quoted(mention) for mention in entity.mentions[:MAX_LISTED]]
     if (more := len(entity.mentions) - MAX_LISTED) > 0:
-        quoted.append(f"and {more:,} more")
-    return f"{entity.id + 1}. {' | '.join(quoted)}"
-
-
-def _shortened(text: str) -> str:
-    return text if len(text) <= MAX_QUOTED else f"{text[: MAX_QUOTED - 1]}…"
+        listed.append(f"and {more:,} more")
+    line = _printable(f"{entity.id + 1}. {' | '.join(listed)}")
+    return f"{_colour(entity)}{line}{_RESET}" if colour else line
 
 
 def _printable(text: str) -> str:
@@ -85,3 +81,4 @@ def _printable(text: str) -> str:
 FORMAT = Format(
     "text", (".txt", ".text"), "plain text; written with its mentions marked, for people", read, write
 )
+COLOURED = Format("ansi", (".ans",), "text with a terminal's colours", None, partial(write, colour=True))

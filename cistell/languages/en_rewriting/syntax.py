@@ -22,7 +22,9 @@ def her_is_possessive(previous: Word, following: Sequence[Word], *, is_subject_t
         return False
     if previous.is_mark or is_subject_too or any(word.lower == "own" for word in phrase[:2]):
         return True
-    beyond = [*following[len(phrase) :], EDGE][0]
+    beyond, second, third, *_ = [*following[len(phrase) :], EDGE, EDGE, EDGE]
+    if beyond.form == "," and phrase[-1].is_adjective and second.is_adjective and third.is_content:
+        return True
     if _is_adverbial(previous, phrase, beyond) or _is_complement(previous, phrase, beyond):
         return False
     if previous.is_verb_among("verbs with two objects") and _is_given(phrase, beyond):
@@ -56,7 +58,8 @@ def _is_adverbial(verb: Word, phrase: Sequence[Word], beyond: Word) -> bool:
             or (first.lower == "will" and len(phrase) > 1 and phrase[1].verb == phrase[1].lower)
         )
     if first.among("directions") and (len(phrase) == 1 or phrase[1].among("directions", "before times")):
-        return verb.is_verb_among("verbs of moving") or verb.is_verb_among("verbs with two objects")
+        returned = first.lower == "back" and verb.is_verb_among("verbs with two objects")
+        return returned or verb.is_verb_among("verbs of moving")
     if len(phrase) == 1:
         return first.lower in ("first", "last", "next") and not verb.among("copulas")
     if len(phrase) > 2 or phrase[1].lower.removesuffix("s") not in listed("times"):
