@@ -89,6 +89,9 @@ def test_packing_keeps_every_layer(resolver):
         again = unpack(pack(document))
         assert pack(again) == pack(document) and to_dict(again) == to_dict(document)
         assert again.mentions == document.mentions and again.source == document.source
+        assert [getattr(e, "heads", 0) for e in again.entities] == [
+            getattr(e, "heads", 0) for e in document.entities
+        ]
 
 
 def test_other_fields_pass_through(tmp_path):
@@ -223,11 +226,11 @@ def test_a_stopped_command_resumes_and_keeps_others_out(tmp_path, resolver, stop
     options = {"env": os.environ | {"PYTHONPATH": str(ROOT)}, "stderr": subprocess.PIPE}
     log = tmp_path / ".out.jsonl.cistell-resume-wal"
     with subprocess.Popen(command, stdin=subprocess.PIPE, start_new_session=True, **options) as first:
-        first.stdin.write(lines)  # and the pipe stays open, so the run cannot end
-        first.stdin.flush()
         deadline = time.monotonic() + 240
         while not (log.exists() and log.stat().st_size > 60_000):
             assert first.poll() is None and time.monotonic() < deadline
+            first.stdin.write(lines)  # and the pipe stays open, so the run cannot end
+            first.stdin.flush()
             time.sleep(0.05)
         with pytest.raises(CistellError, match="Another run is writing"):
             resolve_files("in.jsonl", "out.jsonl", resolver)

@@ -37,7 +37,9 @@ def _tagged(value: Any) -> Any:
     if type(value) in _PLAIN:
         return value
     if isinstance(value, tuple):
-        return {type(value).__name__: _each(value)}
+        tagged = {type(value).__name__: _each(value)}
+        attributes = getattr(value, "__dict__", None)  # as a grown entity has
+        return {"with": [tagged, _tagged(attributes)]} if attributes else tagged
     if isinstance(value, frozenset):
         return {"frozenset": _each(sorted(value))}
     if isinstance(value, Mapping):
@@ -55,4 +57,7 @@ def _each(values: Sequence[Any]) -> list[Any]:
 
 def _built(tagged: dict[str, list[Any]]) -> Any:
     [(kind, parts)] = tagged.items()
+    if kind == "with":
+        vars(parts[0]).update(parts[1])
+        return parts[0]
     return _KINDS[kind](*parts)

@@ -121,16 +121,20 @@ class Pool:
         chunks = _chunks(tasks)
         awaited: deque[list[Task]] = deque()
         ready: dict[int, Outcome] = {}
-        upcoming = next(chunks, None)
-        while upcoming or awaited:
-            while self._idle and self._retries:
+        upcoming: list[Task] | None = []  # empty when it has been handed out, and None at the end
+        while upcoming is not None or awaited:
+            if self._idle and self._retries:
                 self._assign(self._retries.popleft())
-            while self._idle and upcoming and len(awaited) < CHUNKS_AHEAD * self._jobs:
+            elif self._idle and upcoming and len(awaited) < CHUNKS_AHEAD * self._jobs:
                 self._assign(upcoming)
                 awaited.append(upcoming)
-                upcoming = next(chunks, None)  # read while the workers work
-            if all(task.position in ready for task in awaited[0]):
+                upcoming = []
+            elif awaited and all(task.position in ready for task in awaited[0]):
                 yield from (ready.pop(task.position) for task in awaited.popleft())
+            elif upcoming == []:
+                upcoming = next(
+                    chunks, None
+                )  # after what is ready has gone out, since a pipe may keep us waiting
             else:
                 for connection in wait(list(self._busy)):
                     ready.update((outcome.task.position, outcome) for outcome in self._collect(connection))

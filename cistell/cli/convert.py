@@ -18,6 +18,7 @@ def run(arguments: Namespace) -> None:
     from cistell.formats import iter_read, write
     from cistell.progress import progress
 
+    options.colour(arguments)
     names = options.inputs(arguments)
     documents = iter_read(names, arguments.source, encoding=arguments.encoding)
     output = options.output(arguments, names)

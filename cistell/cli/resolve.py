@@ -23,6 +23,7 @@ def arguments(parser: ArgumentParser) -> None:
 def run(arguments: Namespace) -> None:
     from cistell.batches import resolve_files
 
+    options.colour(arguments)
     output = options.STANDARD if arguments.output is None else arguments.output
     try:
         summary = resolve_files(

@@ -34,7 +34,7 @@ def to_dict(document: Document) -> Record:
             entities[link.source].setdefault("members", []).append(link.target)
         if link != Link("split", link.source, link.target):  # all that `members` does not say
             links.append(link._asdict())
-    record = {"id": document.id, "text": document.text, "entities": entities}
+    record: Record = {"id": document.id, "text": document.text, "entities": entities}
     record |= {key: value for key, value in [("links", links), ("meta", dict(document.meta))] if value}
     extra = dict(document.extra)
     if identifier(extra, "id", "") == document.id and "id" in extra:
