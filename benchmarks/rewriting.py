@@ -14,7 +14,7 @@ from cistell import Document, Mention
 from cistell.rewriting import MIN_CONFIDENCE, Replacement, rewrite
 
 THIRD_PERSON = frozenset("he him his she her hers it its they them their theirs".split())  # noqa: SIM905
-THRESHOLDS = (0.0, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 0.9, 0.95)
+THRESHOLDS = (0.0, 0.5, 0.6, 0.65, 0.7, 0.75, 0.8, 0.9)
 
 
 def is_right(replacement: Replacement, key: Document, response: Document) -> bool:

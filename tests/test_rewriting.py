@@ -95,6 +95,7 @@ def test_a_name_is_the_core_of_a_mention(mention, pronoun, name):
         ("Emil", "[1 He]'s late.", "Emil is late."),
         ("Emil", "[1 He’s] been ill.", "Emil has been ill."),
         ("Emil", "[1 He]'s sold the boat.", "Emil has sold the boat."),
+        ("Emil", "[1 He]'s made a choice.", "Emil has made a choice."),
         ("Emil", "[1 He]’s finished.", "Emil’s finished."),
         ("James", "[1 He]'s tired.", "James is tired."),
         ("Emil", "[1 He]’ll come.", "Emil will come."),
@@ -126,6 +127,7 @@ def test_a_name_fits_its_place(mention, sentence, expected):
         ("the team", "[1 They] often play here."),
         ("the team", "Were [1 they] invited?"),
         ("the team", "[1 They] won and are happy."),
+        ("the oil and gas firm", "[1 They] are rich."),
         ("Robin", "[1 They] were late."),
         ("Robin", "[1 They] don't mind."),
         ("the scissors", "[1 It] is sharp."),
@@ -149,7 +151,7 @@ HER = """We thanked @. We gave @ a pear. We gave @ flowers. We gave @ advice. We
     We made @ laugh. We made @ very happy. We saw @ running. We helped @ carry the box. We drove @ home.
     We met @ last week. We met @ two days ago. We kissed @ gently. We spoke to @ yesterday. We found @ asleep.
     We called @ Addie. We saw @ and Emil. We asked @ to stay. We woke @ up. The man beside @ smiled.
-    We led @ past the gate. We see @ every day. We like @ very much. We asked @ first. We paid @ back.
+    We led @ past the gate. We see @ every day. We like @ very much. We rang @ Monday. We paid @ back.
     We read @'s book. We read @'s last book. We met @'s two sons. We gave @'s dog a bone. We told @'s mother.
     We gave @'s books to Emil. We sold @'s home. We saw @'s face. We helped @'s mother. We made @'s bed.
     We read @'s will. We like @'s singing. We saw @'s very old car. We met @'s newly hired aide.
@@ -184,6 +186,7 @@ def test_her_is_told_apart_by_its_neighbours(sentence):
         ("[1 A man who loves [1 his] dog] came.", "A man who loves the man's dog came."),
         ('"[1 My aunt] called," I said.\n\n"Is [1 she] well?"', '"Is she well?"'),
         ("Emil [1 cut] the grass. [1 It] took long.", "It took long."),
+        ("[1 The team] won. [1 The players] sang. [1 They] are glad.", "The players are glad."),
         ("[1 Macy's] opened. [1 Its] doors shone.", "Macy's doors shone."),
     ],
 )
@@ -205,16 +208,17 @@ def test_a_name_of_the_callers_choice():
 
 def test_a_pronoun_rests_on_every_link_since_the_last_noun():
     document = chained(
-        "[1:0.1 Ada] came. [1:0.9 She] sat. [1:0.8 She] ate. [1:0.9 She] left. [1 Ada] ran; [1:0.9 she] fell."
+        "[1:0.1 Ada] came. [1:0.8 She] sat. [1:0.9 She] ate. [1:0.6 She] left. [1:0.9 She] hid. "
+        "[1 Ada] ran; [1:0.9 she] fell."
     )
     rewritten = rewrite(document, min_confidence=0.7)
-    assert rewritten == "Ada came. Ada sat. Ada ate. She left. Ada ran; Ada fell."
-    assert [r.confidence for r in rewritten.replacements] == pytest.approx([0.9, 0.72, 0.9])
+    assert rewritten == "Ada came. Ada sat. Ada ate. She left. She hid. Ada ran; Ada fell."
+    assert [r.confidence for r in rewritten.replacements] == pytest.approx([0.8, 0.8, 0.9])
     assert rewrite(document, min_confidence=1) == document.text
 
 
-def test_a_doubtful_name_gives_way_to_the_nearest_noun():
-    ending("[1 Emil] came. [1:0.4 The cook] sat. [1:0.99 He] ate.", "The cook ate.")
+def test_the_links_from_that_noun_to_the_name_count_too():
+    ending("[1 Emil] came. [1:0.4 The cook] sat. [1:0.99 He] ate.", "He ate.")
     ending("[1 Emil] came. [1:0.99 The cook] sat. [1:0.99 He] ate.", "Emil ate.")
     ending("[1:0.99 He] came. [1:0.3 Emil] sat.", "He came. Emil sat.")
 

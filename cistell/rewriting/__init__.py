@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from cistell.document import Document, Entity, Mention
+from cistell.document import Document, Entity
 from cistell.errors import CistellError
 from cistell.languages.en_rewriting import English
 from cistell.languages.wording import Name, Wording
@@ -12,7 +12,7 @@ from cistell.rewriting.rewritten import Replacement, Rewritten
 
 __all__ = ["MIN_CONFIDENCE", "Replacement", "Rewritten", "rewrite"]
 
-MIN_CONFIDENCE = 0.5
+MIN_CONFIDENCE = 0.7  # tuned with benchmarks/rewriting.py
 MAX_NESTING = 3  # "Ana's sister's dog's bowl"
 
 WORDINGS: Registry[Callable[[Document], Wording]] = Registry("language for rewriting")
@@ -36,12 +36,13 @@ def rewrite(
     if not 0 <= min_confidence <= 1:
         raise CistellError(f"min_confidence must lie between 0 and 1, not {min_confidence}.")
     wording = WORDINGS[language](document)
-    pronouns: dict[int, tuple[Mention, Entity, list[Offer]]] = {}
-    for entity in document.entities:
-        for mention, offered in offers(entity, wording):
-            if wording.is_replaceable(mention, reflexives=reflexives, all_persons=all_persons):
-                sure = [offer for offer in offered if offer.confidence >= min_confidence]
-                pronouns.setdefault(mention.start, (mention, entity, sure))
+    pronouns = {
+        offer.pronoun.start: offer
+        for entity in document.entities
+        for offer in offers(entity, wording)
+        if offer.confidence >= min_confidence
+        and wording.is_replaceable(offer.pronoun, reflexives=reflexives, all_persons=all_persons)
+    }
     rewriter = _Rewriter(wording, pronouns)
     replacements: list[Replacement] = []
     for start in sorted(pronouns):
@@ -52,7 +53,7 @@ def rewrite(
 
 
 class _Rewriter:
-    def __init__(self, wording: Wording, pronouns: dict[int, tuple[Mention, Entity, list[Offer]]]) -> None:
+    def __init__(self, wording: Wording, pronouns: dict[int, Offer]) -> None:
         self.wording = wording
         self.pronouns = pronouns
 
@@ -60,10 +61,10 @@ class _Rewriter:
         """`within` holds the entities whose names are being spelt out around this pronoun."""
         if start not in self.pronouns or len(within) > MAX_NESTING:
             return None
-        mention, entity, offered = self.pronouns[start]
+        mention, entity, names, confidence = self.pronouns[start]
         if any(entity is outer for outer in within):
             return None
-        for name, confidence in offered:
+        for name in names:
             inner = self._inner(name, (*within, entity))
             edit = (
                 None if inner is None else self.wording.fit(mention, entity, name, inner, nested=bool(within))

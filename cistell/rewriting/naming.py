@@ -14,12 +14,16 @@ _NAMED_AFTER = 20  # mentions; the name of a novel's hero is among his first
 
 
 class Offer(NamedTuple):
-    name: Name
+    """The names that a pronoun may take, the best first."""
+
+    pronoun: Mention
+    entity: Entity
+    names: list[Name]
     confidence: float
 
 
-def offers(entity: Entity, wording: Wording) -> Iterator[tuple[Mention, list[Offer]]]:
-    """For each pronoun: the entity's name, and then the nearest noun phrase, which rests on fewer links."""
+def offers(entity: Entity, wording: Wording) -> Iterator[Offer]:
+    """For each pronoun: the entity's name, and then the nearest noun phrase, in case the name does not fit."""
     mentions = sorted(entity.mentions, key=Mention.order)
     pronouns = [wording.is_pronoun(mention) for mention in mentions]
     if not any(pronouns):
@@ -38,8 +42,8 @@ def offers(entity: Entity, wording: Wording) -> Iterator[tuple[Mention, list[Off
     for i, (noun, sure) in enumerate(_nearest(nouns or [0], links)):
         if pronouns[i]:
             nearest = names[noun]
-            fallback = [Offer(nearest, sure)] if nearest and nearest is not best and not given else []
-            yield mentions[i], [Offer(best, sure * reach.get(noun, 1.0)), *fallback]
+            fallback = [nearest] if nearest and nearest is not best and not given else []
+            yield Offer(mentions[i], entity, [best, *fallback], sure * reach.get(noun, 1.0))
 
 
 def _given(entity: Entity, mentions: Sequence[Mention], wording: Wording) -> Name | None:
@@ -80,12 +84,15 @@ def _reach(
 
 
 def _nearest(nouns: Sequence[int], links: Sequence[float]) -> list[tuple[int, float]]:
-    """For each mention, the last noun phrase (or else the first), and the product of the links between."""
+    """For each mention, the last noun phrase (or else the first), and the weakest link between.
+
+    Their product would be too low: the noun votes on each pronoun too, so the links are not independent.
+    """
     nearest = [(nouns[0], 1.0)] * len(links)
     for i in range(nouns[0] - 1, -1, -1):
-        nearest[i] = nouns[0], nearest[i + 1][1] * links[i + 1]
+        nearest[i] = nouns[0], min(nearest[i + 1][1], links[i + 1])
     named = set(nouns)
     for i in range(nouns[0] + 1, len(links)):
         noun, sure = nearest[i - 1]
-        nearest[i] = (i, 1.0) if i in named else (noun, sure * links[i])
+        nearest[i] = (i, 1.0) if i in named else (noun, min(sure, links[i]))
     return nearest

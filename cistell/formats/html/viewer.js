@@ -150,7 +150,8 @@
     }, true); // while capturing, since a notebook takes keys for itself
   }
 
-  on("mouseover", (view, target) => view.point(target.closest("[data-e]")));
+  // Not mouseover, which also fires when the keys scroll the text under a resting pointer.
+  on("mousemove", (view, target) => view.point(target.closest("[data-e]")));
   on("mouseout", (view, target, event) => view.root.contains(event.relatedTarget) || view.point(null));
   on("input", (view, target) => view.filter(target.value));
 

@@ -213,6 +213,8 @@ def _is_common(text: str, words: Sequence[Word], mention: Mention, inside: Set[s
         return False
     if not first.is_a(WordClass.OPEN):
         return second is not EDGE and not first.entry.name_gender
+    if mention.kind == "nominal" and second is EDGE and _is_stuff(first):
+        return True
     if second.is_capitalised or (first.entry.name_gender and not (first.is_adjective and second.is_content)):
         return False
     if second.lower in ("'s", "and") and not first.is_plural:
@@ -260,7 +262,9 @@ def _definite(words: Sequence[Word], spelt: list[tuple[Span, str]]) -> list[tupl
 def _is_plural(words: Sequence[Word], head: Word, *, proper: bool, group: bool) -> bool | None:
     """None where either agreement will do."""
     phrase = words[: _first_preposition(words, -1, keeps_of=False)]
-    if _is_list(phrase):
+    # In "the oil and gas company" it is the modifiers that are joined.
+    compound = len(phrase) > 4 and phrase[-3].lower == "and" and phrase[-2].is_content and not proper
+    if _is_list(phrase) and not (compound and not phrase[-2].is_adjective):
         return True if group else None
     if proper:
         may_be = head.lower.endswith("s") and (words[0].lower == "the" or head.is_plural)

@@ -60,13 +60,16 @@ def _is_adverbial(verb: Word, phrase: Sequence[Word], beyond: Word) -> bool:
     if first.among("directions") and (len(phrase) == 1 or phrase[1].among("directions", "before times")):
         returned = first.lower == "back" and verb.is_verb_among("verbs with two objects")
         return returned or verb.is_verb_among("verbs of moving")
+    dates = verb.verb is not None and not verb.is_verb_among("verbs that take a time")
+    if len(phrase) == 1 and first.among("times") and first.is_capitalised:
+        return dates
     if len(phrase) == 1:
         return first.lower in ("first", "last", "next") and not verb.among("copulas")
     if len(phrase) > 2 or phrase[1].lower.removesuffix("s") not in listed("times"):
         return False
     if first.is_a(WordClass.NUMERAL):
         return beyond.lower in ("ago", "later") or phrase[1].lower == "times"
-    return first.among("before times") and verb.verb not in (None, "spend", "be", "enjoy")
+    return first.among("before times") and dates
 
 
 def _is_complement(verb: Word, phrase: Sequence[Word], beyond: Word) -> bool:
@@ -127,6 +130,6 @@ def in_full(words: Sequence[Word], *, must: bool) -> list[str] | None:
         return ["has"]
     if not (verb.is_past or verb.among("ambiguous participles")) or beyond.lower == "by":
         return ["is"]
-    if beyond.opens_phrase and not verb.is_verb_among("verbs of naming"):
+    if beyond.opens_phrase and (verb.verb == "make" or not verb.is_verb_among("verbs of naming")):
         return ["has"]
     return ["is" if verb.is_adjective else "has"] if must else []
