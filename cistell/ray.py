@@ -4,7 +4,6 @@ import io
 import json
 from collections.abc import Iterator
 from dataclasses import replace
-from functools import partial
 from pathlib import Path, PurePath
 from typing import Any
 
@@ -67,7 +66,7 @@ def read_jsonl(paths: str | list[str], *, encoding: str | None = None, **options
     if encoding is not None:
         check_encoding(encoding)
     files = ray.data.read_binary_files(paths, include_paths=True, **options)
-    return files.map_batches(partial(_read, encoding=encoding), batch_size=None, batch_format="pyarrow")
+    return files.map_batches(_read, fn_args=[encoding], batch_size=None, batch_format="pyarrow")
 
 
 def resolve_dataset(
@@ -108,7 +107,7 @@ def write_jsonl(dataset: "ray.data.Dataset", folder: str, **options: Any) -> Non
     )
 
 
-def _read(files: Any, encoding: str | None) -> Iterator[Any]:
+def _read(files: Any, encoding: str | None = None) -> Iterator[Any]:
     rows: list[dict[str, str | None]] = []
 
     def failed(error: object) -> None:
