@@ -38,7 +38,7 @@ def arguments(parser: ArgumentParser) -> None:
         help="held-out documents, to calibrate and score on",
     )
     add("--seed", type=int, metavar="N", help="for sampling and a reader's weights (default: the config's)")
-    options.add(parser, "--scheme --from")
+    options.add(parser, "--scheme --from --encoding")
 
 
 def run(arguments: Namespace) -> None:
@@ -48,7 +48,7 @@ def run(arguments: Namespace) -> None:
     from cistell.training.corpora import configured_dev
 
     check_destination(arguments.output)
-    dev = read(arguments.dev, arguments.source)
+    dev = read(arguments.dev, arguments.source, encoding=arguments.encoding)
     resolver = _train(arguments, dev) if arguments.base is None else _teach(arguments, dev)
     say(f"Saved the model. Use it with: cistell resolve INPUT -m {arguments.output}")
     held_out = [] if arguments.corpus else configured_dev(resolver.config)
@@ -69,7 +69,7 @@ def _teach(arguments: Namespace, dev: list["Document"]) -> "Resolver":
         raise CistellError("Name the corrected documents: cistell train CORPUS --base MODEL -o MODEL")
     if arguments.seed is not None:
         raise CistellError("Teaching draws nothing at random. Leave out --seed.")
-    documents = read(arguments.corpus, arguments.source)
+    documents = read(arguments.corpus, arguments.source, encoding=arguments.encoding)
     base = load(arguments.base, scheme=arguments.scheme)
     if arguments.scheme is None:
         base = base.using(scheme=config_for(arguments.corpus, base.config).scheme)
@@ -91,7 +91,9 @@ def _train(arguments: Namespace, dev: list["Document"]) -> "Resolver":
     config = config_for(arguments.corpus, recipe, **options.given(arguments, "scheme seed"))
     checkpoint = Path(f"{arguments.output.resolve()}.checkpoint")
     resumable = config.analyser.name == "encoder"
-    documents = read(arguments.corpus, arguments.source) if arguments.corpus else None
+    documents = (
+        read(arguments.corpus, arguments.source, encoding=arguments.encoding) if arguments.corpus else None
+    )
     try:
         resolver = train(documents, config, dev=dev, checkpoint=checkpoint)
         resolver.save(arguments.output)

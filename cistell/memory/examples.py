@@ -20,14 +20,15 @@ from cistell.words import Ints
 Arrays = dict[str, NDArray[Any]]
 
 # An example's vote is its weight times (1 - distance / REACH) ** _STEEPNESS. The precedents together have 1.
-WEIGHT = 300.0
-REACH = 1.0
-_STEEPNESS = 6
+WEIGHT = 30.0
+REACH = 0.7
+_STEEPNESS = 4
 # What a differing feature adds to the distance, and each step of a differing number.
-_MISMATCH, _STEP = 0.06, 0.015
+_MISMATCH, _STEP = 0.1, 0.015
 # How many mentions back an example looks for its antecedent, and how many examples may add one to a shortlist.
 FARTHEST = 1000
 _PROPOSALS = 3
+_POINTED = 0.4  # the distance within which an example alone can outvote the precedents
 _CELLS = 1 << 21
 
 
@@ -112,7 +113,7 @@ class Examples:
         proposed, linked = np.full((len(rows), _PROPOSALS), -1), np.flatnonzero(self.coreferent)
         if not len(linked):
             return proposed
-        limit, lowest = REACH / 2 * UNIT**2, max(rows[0] - FARTHEST, 0)
+        limit, lowest = _POINTED * UNIT**2, max(rows[0] - FARTHEST, 0)
         known = signatures(baskets, np.arange(lowest, rows[-1] + 1))
         step = max(_CELLS // len(linked), 1)
         for start in range(0, len(rows), step):

@@ -71,9 +71,14 @@ class PrecedentClassifier(ClassifierMixin, BaseEstimator):
     def vote(self, X: ArrayLike) -> tuple[Floats, NDArray[np.int64], Floats]:
         """Each class's share of the vote, the winner's index in `classes_`, and the nearest distance."""
         distances, indices = self._search(X)
-        weights = 1 / (distances + 1e-6)
-        shares = np.einsum("nk,nkc->nc", weights / weights.sum(axis=1, keepdims=True), self._shares[indices])
+        shares = np.einsum("nk,nkc->nc", self.weights(distances), self._shares[indices])
         return shares, shares.argmax(axis=1), distances[:, 0]
+
+    @staticmethod
+    def weights(distances: Floats) -> Floats:
+        """Each neighbour's share of the vote."""
+        inverse = 1 / (distances + 1e-6)
+        return inverse / inverse.sum(axis=-1, keepdims=True)
 
     def predict_proba(self, X: ArrayLike) -> Floats:
         return self.vote(X)[0]

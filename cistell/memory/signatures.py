@@ -19,7 +19,7 @@ _SKETCH = 128
 _AROUND = np.array([0, -1, 1, -2, 2, -3, 3, -4, 4])
 _NEARNESS = np.array([1.4, 1, 1, 0.9, 0.9, 0.8, 0.8, 0.7, 0.7])
 # The lengths of a signature's parts. The reader's vector of a name depends on its spelling, so it counts less.
-_READER, _READER_OF_NAME, _ATTRIBUTES, _WORDS, _WORDS_ALONE = 1.0, 0.5, 0.6, 0.3, 0.55
+_READER, _READER_OF_NAME, _ATTRIBUTES, _WORDS, _WORDS_ALONE = 1.0, 0.5, 0.7, 0.3, 0.65
 
 
 def signatures(baskets: Baskets, rows: Ints) -> NDArray[np.float32]:
@@ -55,4 +55,5 @@ def _sketch(values: Ints, weights: NDArray[np.float64]) -> NDArray[np.float64]:
     )
     cells = np.arange(len(values))[:, None] * _SKETCH + mixed // 2 % _SKETCH
     signed = (mixed % 2 * 2 - 1) * weights / np.linalg.norm(weights)
-    return np.bincount(cells.ravel(), signed.ravel(), len(values) * _SKETCH).reshape(-1, _SKETCH)
+    sums = np.bincount(cells.ravel(), signed.ravel(), len(values) * _SKETCH)
+    return np.asarray(sums, np.float64).reshape(-1, _SKETCH)

@@ -28,7 +28,7 @@ log = logging.getLogger("cistell")
 MOST_WORDS = 250_000
 _ROUNDS = 6
 # A vote this share of the way from the threshold to certainty is safe: a reworded text would not flip it.
-_MARGIN = 0.4
+_MARGIN = 0.3
 _STRESS = 4  # the factor on the weight of an example that is still outvoted
 _ASK_ALL_MEMBERS = ("strong", "super-strong", "best")
 _CONTEXT, _LONGEST_QUOTE = 40, 200
@@ -84,10 +84,12 @@ def _review(pupil: Resolver, baskets: Baskets, chains: Ints) -> tuple[int, Ints]
         return 0, np.empty((0, 2), dtype=np.int64)
     growth, evidence = pupil.config.growth, Evidence(baskets, pupil.memory)
     wrong = mislinked(pupil.grow(evidence), chains)
-    m1, m2, vote, _ = evidence.candidates(growth.window)
+    m1, m2, vote, distance = evidence.candidates(growth.window)
     same = chains[m1] == chains[m2]
     low, high = (growth.threshold + _MARGIN * (end - growth.threshold) for end in (0, 1))
     unsafe = [np.column_stack([m1, m2])[~same & (vote > low)]]
+    within = growth.distance if growth.strategy == "super-strong" else np.inf
+    vote = vote * (distance < within)
     best = np.zeros(len(baskets))
     np.maximum.at(best, m2[same], vote[same])
     previous = latest(chains, chains, 1)[:, 0]
@@ -95,7 +97,7 @@ def _review(pupil: Resolver, baskets: Baskets, chains: Ints) -> tuple[int, Ints]
     unsafe.append(np.column_stack([previous[rows], rows]))
     if growth.strategy in _ASK_ALL_MEMBERS:
         unsafe.append(np.column_stack([m1, m2])[same & wrong[m2] & (vote < high)])
-        doubted = [pair for pair, (further, _) in evidence.further.items() if further < high]
+        doubted = [pair for pair, (share, gap) in evidence.further.items() if share < high or gap >= within]
         asked = np.array(doubted, dtype=np.int64).reshape(-1, 2)
         unsafe.append(asked[(chains[asked[:, 0]] == chains[asked[:, 1]]) & wrong[asked[:, 1]]])
     return int(wrong.sum()), np.unique(np.concatenate(unsafe), axis=0)
@@ -122,7 +124,7 @@ class _Lesson:
         parts = [self.model.examples] if self.model.examples else []
         size, stressed = len(parts[0]["weights"]) if parts else 0, []
         for number, pairs in enumerate(unsafe):
-            new = []
+            new: list[tuple[int, int]] = []
             for m1, m2 in pairs.tolist():
                 if (number, m1, m2) in self.places:
                     stressed.append(self.places[number, m1, m2])
