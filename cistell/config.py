@@ -45,6 +45,7 @@ class MemorySettings:
     features: str | tuple[str, ...] = "thesis"
     k: int = _between(5, 1)
     votes: Literal["uniform", "inverse", "exponential"] = "uniform"
+    decay: float = _between(100.0, 0)
     sampling: Literal["representative", "balanced"] = "representative"
     negatives: int = _between(5, 1)
     sample_from: Literal["document", "candidates"] = "document"

@@ -107,6 +107,9 @@ class Entity(NamedTuple):
     label: str | None = None  # what the source file calls it
 
 
+GATHERED = ("heads", "modifiers", "synonyms")
+
+
 class GrownEntity(Entity):
     """An entity with the words that its basket has gathered. They play no part in comparisons."""
 

@@ -1,6 +1,6 @@
 """Scoring a resolver on an annotated corpus."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -42,9 +42,13 @@ def resolve_key(resolver: Resolver, key: list[Document], *, raw: bool = False) -
 
 
 def score_response(
-    resolver: Resolver, key: list[Document], response: list[Document], *, raw: bool = False, **scoring: Any
+    resolver: Resolver,
+    key: list[Document],
+    response: Sequence[Document],
+    *,
+    raw: bool = False,
+    **scoring: Any,
 ) -> Scores:
     untokenised = raw or any(doc.tokens is None for doc in key)
-    return score(
-        key, response, by_characters=untokenised, **{"singletons": resolver.config.singletons} | scoring
-    )
+    scoring.setdefault("singletons", resolver.config.singletons)
+    return score(key, response, by_characters=untokenised, **scoring)

@@ -7,6 +7,9 @@ import numpy as np
 import onnxruntime
 from numpy.typing import NDArray
 
+# For a program that imported the runtime before Cistell could ask it, by its variable, to report nothing.
+onnxruntime.disable_telemetry_events()
+
 
 class Graph:
     """A graph on one thread, so that its results cannot depend on how the work is divided."""

@@ -65,7 +65,9 @@ def build_classifier(settings: MemorySettings, seed: int = 0) -> Any:
 
     numeric = tuple(column for column, each in enumerate(feature_set(settings.features)) if each.numeric)
     # Saturated, so that the long distances of a book are not far from every stored pair.
-    return OverlapClassifier(n_neighbors=settings.k, weights=settings.votes, numeric=numeric, saturate=True)
+    return OverlapClassifier(
+        n_neighbors=settings.k, weights=settings.votes, alpha=settings.decay, numeric=numeric, saturate=True
+    )
 
 
 def build_memory(model: Model) -> Memory:

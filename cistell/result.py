@@ -14,7 +14,6 @@ if TYPE_CHECKING:
     from cistell.rewriting import Rewritten
 
 _ENTITIES_SHOWN = 4
-_GATHERED = ("heads", "modifiers", "synonyms")
 _BLOCK = 64  # characters
 
 
@@ -64,22 +63,14 @@ class Result(Document):
         """The text and the entities, as plain lists and dictionaries."""
         from cistell.formats import to_dict
 
-        record = to_dict(self)
-        for described, entity in zip(record["entities"], self.entities, strict=True):
-            described.update({key: list(getattr(entity, key, ())) for key in _GATHERED})
-        return record
+        return to_dict(self)
 
     @classmethod
     def from_dict(cls, record: Mapping[str, Any]) -> Self:
         """The inverse of `to_dict`. The result has no tokens."""
         from cistell.formats import from_dict
 
-        result = cls.of(from_dict(dict(record) if isinstance(record, Mapping) else record))
-        for described, entity in zip(record.get("entities") or (), result.entities, strict=False):
-            for key in _GATHERED:
-                if isinstance(described.get(key), list):
-                    setattr(entity, key, tuple(map(str, described[key])))
-        return result
+        return cls.of(from_dict(dict(record) if isinstance(record, Mapping) else record))
 
     def to_json(self) -> str:
         """`to_dict` as one line of JSON."""

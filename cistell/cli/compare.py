@@ -15,7 +15,7 @@ def arguments(parser: ArgumentParser) -> None:
     for name, purpose in (("--train", "learn from"), ("--test", "score on")):
         text = f"an annotated file or folder to {purpose}; may be repeated"
         parser.add_argument(name, action="append", required=True, metavar="CORPUS", help=text)
-    options.add(parser, "--scheme --mentions --singletons", options.SCORING, "--from")
+    options.add(parser, "--scheme --mentions --singletons", options.SCORING, "--from --encoding")
 
 
 def run(arguments: Namespace) -> None:
@@ -25,5 +25,8 @@ def run(arguments: Namespace) -> None:
 
     changes = options.given(arguments, "scheme mentions singletons")
     configs = [config_for(arguments.train, config, **changes) for config in arguments.configs]
-    train, test = (iter_read(names, arguments.source) for names in (arguments.train, arguments.test))
+    train, test = (
+        iter_read(names, arguments.source, encoding=arguments.encoding)
+        for names in (arguments.train, arguments.test)
+    )
     show(compare(configs, train, test, **options.scoring(arguments)), as_json=arguments.json)

@@ -13,7 +13,7 @@ from cistell.cli.console import say, show
 def arguments(parser: ArgumentParser) -> None:
     parser.add_argument("key", metavar="KEY", help="the gold annotation: a file or a folder")
     parser.add_argument("response", metavar="RESPONSE", help="a system's output for the same documents")
-    options.add(parser, options.SCORING, "--singletons --from")
+    options.add(parser, options.SCORING, "--singletons --from --encoding")
 
 
 def run(arguments: Namespace) -> None:
@@ -21,7 +21,7 @@ def run(arguments: Namespace) -> None:
     from cistell.scoring import score
 
     names = arguments.key, arguments.response
-    key, response = sides = [read(name, arguments.source) for name in names]
+    key, response = sides = [read(name, arguments.source, encoding=arguments.encoding) for name in names]
     for name, documents in zip(names, sides, strict=True):
         if documents and not any(document.entities for document in documents):
             say(f"warning: {name} has no mentions.")

@@ -64,7 +64,7 @@ def _instances(model: Model, classifier: Any, instance: NDArray[Any]) -> Iterato
 
 def _ballot(classifier: Any, instance: NDArray[Any]) -> list[tuple[Any, ...]]:
     from cistell.memory.overlap import DECAYS
-    from cistell.memory.search import _strength
+    from cistell.memory.search import strength_at
 
     distances, indices, counts = (column[0] for column in classifier.kneighbors(instance))
     rows = classifier.instances(indices)
@@ -72,5 +72,5 @@ def _ballot(classifier: Any, instance: NDArray[Any]) -> list[tuple[Any, ...]]:
     if classifier.n_neighbors == 1 and identical.any():
         distances, counts, rows = distances[identical], counts[identical], rows[identical]
     decay = DECAYS[classifier.weights], classifier.alpha, classifier.beta
-    weights = counts.sum(axis=1) * [_strength.py_func(each, distances[0], decay) for each in distances]
+    weights = counts.sum(axis=1) * [strength_at.py_func(each, distances[0], decay) for each in distances]
     return list(zip(weights / weights.sum(), counts, distances, rows, strict=True))

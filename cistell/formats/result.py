@@ -4,7 +4,7 @@ import warnings
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import pairwise
 
-from cistell.document import Document, Entity, Link, Mention, Span
+from cistell.document import GATHERED, Document, Entity, GrownEntity, Link, Mention, Span
 from cistell.errors import CistellError, CistellWarning
 from cistell.formats import jsonlines
 from cistell.formats.catalogue import Format, LeftOut
@@ -66,6 +66,8 @@ def _entity_to_dict(entity: Entity, text: str) -> Record:
         "hypernyms": list(entity.hypernyms),
         "mentions": [_mention_to_dict(mention, text) for mention in entity.mentions],
     }
+    if isinstance(entity, GrownEntity):
+        record |= {key: list(getattr(entity, key)) for key in GATHERED}
     return record if entity.label is None else record | {"label": entity.label}
 
 
@@ -138,8 +140,12 @@ def _entity(id: int, record: Record, text: str) -> Entity:
     name, type, gender, number, label = (
         optional(record, key, str) for key in ("name", "type", "gender", "number", "label")
     )
-    hypernyms = tuple(expect(word, str, "a hypernym") for word in optional(record, "hypernyms", list, []))
-    return Entity(id, tuple(mentions), name, type, gender, number, hypernyms, label)
+    words = {
+        key: tuple(expect(word, str, f"each of the {key}") for word in optional(record, key, list, []))
+        for key in ("hypernyms", *GATHERED)
+    }
+    entity = Entity(id, tuple(mentions), name, type, gender, number, words.pop("hypernyms"), label)
+    return GrownEntity.of(entity, **words) if any(key in record for key in GATHERED) else entity
 
 
 def _mention(record: Record, text: str) -> Mention:

@@ -118,7 +118,7 @@ class InstanceBase:
         costs = (byte_weights.reshape(-1, 1, 8) * differs).sum(axis=2)
 
         slots = np.flatnonzero(~in_bits)
-        tables = [self._values(f) if self.numeric[f] else np.arange(sizes[f]) for f in slots]
+        tables = [self._values(f) if self.numeric[f] else np.arange(sizes[f]) for f in slots.tolist()]
         small = all(np.abs(table).max() < 2**24 and (table.astype("f4") == table).all() for table in tables)
         planes = np.empty((len(slots), n), np.float32 if small else np.float64)
         for plane, f, table in zip(planes, slots, tables, strict=True):

@@ -194,7 +194,7 @@ def vote(
                     tally[rank, c] += counts[found[j], c]
             trial[:] = 0.0
             for rank in range(n_nearest):
-                strength = _strength(nearest[rank] + unseen[q], least[q], decay)
+                strength = strength_at(nearest[rank] + unseen[q], least[q], decay)
                 for c in range(n_classes):
                     trial[c] += strength * tally[rank, c]
             decided = _has_one_winner(trial)
@@ -217,7 +217,7 @@ def _keep_identical(index: Index, bits: Array, numbers: Array, found: Array, n: 
 
 
 @inlined
-def _strength(distance: float, least: float, decay: tuple[int, float, float]) -> float:
+def strength_at(distance: float, least: float, decay: tuple[int, float, float]) -> float:
     kind, alpha, beta = decay
     if kind == INVERSE:
         return 1 / (distance + EPSILON)

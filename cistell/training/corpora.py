@@ -4,7 +4,7 @@ import os
 import warnings
 from collections import Counter
 from collections.abc import Iterable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
@@ -102,7 +102,7 @@ def configured_dev(config: Config) -> list[tuple[str, str, list[Document]]]:
 
 
 def _configured(listed: CorpusSettings, config: Config) -> Corpus:
-    settings = listed if listed.scheme else CorpusSettings(**vars(listed) | {"scheme": config.scheme})
+    settings = replace(listed, scheme=listed.scheme or config.scheme)
     if settings.drills:
         from cistell.drills import generate
 
