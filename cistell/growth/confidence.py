@@ -1,4 +1,4 @@
-"""How likely each link is to be right, from its vote and that of its strongest rival."""
+"""How likely each link is to be right, from its votes, those of its rivals and the form of the mention."""
 
 from collections.abc import Sequence
 
@@ -7,8 +7,10 @@ from scipy.special import expit, logit
 
 from cistell.baskets import Flags
 from cistell.growth.evidence import Evidence
+from cistell.growth.pooled import odds
 from cistell.growth.strategy import Links
 from cistell.memory import Floats
+from cistell.pairs.grammar import FORMS, form
 
 _SUREST = 1e-3
 _FEWEST_LINKS = 100
@@ -23,8 +25,14 @@ def signals(evidence: Evidence, links: Links, window: int) -> Floats:
     members = np.bincount(judged.m2[own], minlength=len(b))
     mean = np.bincount(judged.m2[own], judged.probability[own], len(b)) / np.maximum(members, 1)
     vote = np.zeros(len(b)) if links.vote is None else links.vote
-    odds = logit(np.clip([vote, rival], _SUREST, 1 - _SUREST))
-    return np.column_stack([*odds, vote, rival, mean, b.is_pronoun, b.is_name, np.ones(len(b))])
+    chances = logit(np.clip([vote, rival], _SUREST, 1 - _SUREST))
+    support, against = (
+        np.bincount(judged.m2[side], odds(judged.probability[side]), len(b)) for side in (own, ~own)
+    )
+    pooled = np.log(support + 0.01), np.log1p(against), support / (support + against + 1)
+    # One weight for each form: at the same vote, `he` is right far more often than `it`.
+    forms = b.derived(form)[:, None] == np.arange(len(FORMS))
+    return np.column_stack([*chances, vote, rival, mean, *pooled, forms, np.ones(len(b))])
 
 
 def confidence(

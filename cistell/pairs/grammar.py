@@ -102,7 +102,7 @@ def prontype(b: Baskets) -> Values:
     )
 
 
-_FORMS = (
+FORMS = (
     "name",
     "definite",
     "indefinite",
@@ -117,7 +117,7 @@ _FORMS = (
 )
 
 
-@mention_feature(_FORMS)
+@mention_feature(FORMS)
 def form(b: Baskets) -> Values:
     """The form of the mention, with the personal pronouns apart."""
     personal = b.is_pronoun & (b.words.listed("person", b.head) > 0)
@@ -138,14 +138,14 @@ def form(b: Baskets) -> Values:
         | (opener == WordClass.DEMONSTRATIVE),
         "indefinite": (b.specifier >= 0) | (opener == WordClass.NUMERAL),
     }
-    return np.select(list(forms.values()), [_FORMS.index(name) for name in forms], _FORMS.index("bare"))
+    return np.select(list(forms.values()), [FORMS.index(name) for name in forms], FORMS.index("bare"))
 
 
-@feature([f"{first}, {second}" for first in _FORMS for second in _FORMS])
+@feature([f"{first}, {second}" for first in FORMS for second in FORMS])
 def form_trans(b: Baskets, m1: Ints, m2: Ints) -> Values:
     """The two forms together."""
     forms = b.derived(form)
-    return forms[m1] * len(_FORMS) + forms[m2]
+    return forms[m1] * len(FORMS) + forms[m2]
 
 
 @mention_feature()
