@@ -1,13 +1,15 @@
 """The memory's votes on one document's pairs, each taken once however many strategies ask."""
 
 from collections.abc import Iterable
+from itertools import chain
 from typing import NamedTuple
 
 import numpy as np
 
+from cistell.arrays import joined
 from cistell.baskets import Baskets
 from cistell.errors import CistellError
-from cistell.memory import Floats, Memory, Votes
+from cistell.memory import Floats, Memory
 from cistell.pairs import Pairs
 from cistell.pairs.candidates import candidates
 from cistell.words import Ints
@@ -42,10 +44,11 @@ class Evidence:
         """The votes on every mention's candidates."""
         if window not in self._candidates:
             none = np.empty(0, dtype=np.int64)
-            batches = [(none, none, *Votes(np.empty(0), np.empty(0)))]
-            for pairs in candidates(self.baskets, window, self.memory.shortlist):
-                batches.append((pairs.m1, pairs.m2, *self.memory.vote(pairs)))
-            self._candidates[window] = Judged(*map(np.concatenate, zip(*batches, strict=True)))
+            memory = self.memory
+            voted = (
+                (p.m1, p.m2, *memory.vote(p)) for p in candidates(self.baskets, window, memory.shortlist)
+            )
+            self._candidates[window] = Judged(*joined(chain([(none, none, np.empty(0), np.empty(0))], voted)))
         return self._candidates[window]
 
     def barring(self, rows: Iterable[int], entity: Ints) -> "Evidence":

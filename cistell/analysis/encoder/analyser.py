@@ -13,6 +13,7 @@ from cistell.analysis.encoder.anchors import anchors
 from cistell.analysis.encoder.filling import PREDICTED, Spans, arranged, fill
 from cistell.analysis.encoder.inputs import word_inputs
 from cistell.analysis.encoder.pretrained import Encoder, Window
+from cistell.arrays import joined
 from cistell.baskets import Baskets, Flags
 from cistell.document import Document, Sentence, Tokens
 from cistell.formats import with_tokens
@@ -78,7 +79,16 @@ class EncoderAnalyser:
         raw = document.tokens is None
         words = Words(tokenised(document, self.language) if raw else document, self.language)
         opens = np.diff(words.sentence, prepend=-1) > 0
-        batches = []
+        columns = joined(self._found(words, scheme, opens, raw=raw))
+        if raw and len(words):
+            words = words.in_sentences(np.flatnonzero(opens).tolist())
+        if not columns:
+            return _no_baskets(words)
+        first, stop, head, scores, vectors, predicted = columns
+        return fill(words, Spans(first, stop, head), predicted, vectors, scores.max(axis=1) < 0)
+
+    def _found(self, words: Words, scheme: int, opens: Flags, *, raw: bool) -> Iterator[list[NDArray[Any]]]:
+        """Each window's mentions, in order. In `raw` text it also marks the words that open sentences."""
         for window, reading in self._readings(words):
             if raw:
                 opens[window.words] |= reading.openings > 0
@@ -86,17 +96,10 @@ class EncoderAnalyser:
             if len(head):
                 reach = (edge[head] for edge in sentence_reach(opens[window.words]))
                 first, last = self._spans(reading.context, head, slot, np.full(len(head), scheme), *reach)
-                placed = window.words[first], window.words[last] + 1, window.words[head]
-                batches.append((*placed, *self._described(reading, scheme, first, last, head, slot)))
-        if raw and len(words):
-            words = words.in_sentences(np.flatnonzero(opens).tolist())
-        if not batches:
-            return _no_baskets(words)
-        first, stop, head, scores, vectors, predicted = map(np.concatenate, zip(*batches, strict=True))
-        del batches
-        order = arranged(Spans(first, stop, head), scores[:, scheme])
-        spans = Spans(first[order], stop[order], head[order])
-        return fill(words, spans, predicted[order], vectors[order], scores[order].max(axis=1) < 0)
+                placed = Spans(window.words[first], window.words[last] + 1, window.words[head])
+                described = self._described(reading, scheme, first, last, head, slot)
+                order = arranged(placed, described[0][:, scheme])
+                yield [column[order] for column in (*placed, *described)]
 
     def _read_given(self, document: Document, scheme: int) -> Baskets:
         document = with_tokens(document)
@@ -116,9 +119,14 @@ class EncoderAnalyser:
 
     def _readings(self, words: Words) -> Iterator[tuple[Window, _Reading]]:
         if len(words.spoken):
-            inputs = word_inputs(words)
+            inputs = word_inputs(words).astype(np.int8)  # a book has a million rows
             for window in self.encoder.windows(words):
-                yield window, _Reading(*self._context(self.encoder.encode(window), inputs[window.words]))
+                yield (
+                    window,
+                    _Reading(
+                        *self._context(self.encoder.encode(window), inputs[window.words].astype(np.int64))
+                    ),
+                )
 
     def _described(self, reading: _Reading, scheme: int, *places: Ints) -> tuple[NDArray[Any], ...]:
         """For mentions at these first words, last words, heads and slots: their scores, vectors and attributes."""

@@ -5,7 +5,7 @@ import math
 import time
 from collections.abc import Callable, Sequence
 from pathlib import Path
-from typing import Any
+from typing import Any, cast
 
 import numpy as np
 import torch
@@ -51,6 +51,7 @@ def fit(
         network, multi_avg_fn=get_ema_multi_avg_fn(1 - min(10 / (epochs * n_batches), 0.1))
     )
     optimiser = torch.optim.AdamW(network.parameters(), betas=(0.9, 0.98), weight_decay=0.05, fused=True)
+    mean_network = cast(Network, averaged.module)
     parts: dict[str, Any] = {"network": network, "averaged": averaged, "optimiser": optimiser}
     done = 0
     if saved.exists():
@@ -90,6 +91,6 @@ def fit(
                 epochs,
                 total,
                 seconds,
-                report(averaged.module),
+                report(mean_network),
             )
-    return averaged.module.eval()
+    return mean_network.eval()
