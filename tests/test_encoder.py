@@ -93,20 +93,21 @@ def test_an_occupation_decides_no_gender(en, occupation, pronoun):
 
 
 def test_the_scheme_decides_what_is_linked(en):
-    text = "Lena Fischer is a painter. She bought a lamp, and it broke."
-    by_scheme = {scheme: chains(en.using(scheme=scheme)(text)) for scheme in ("ontonotes", "gum", "litbank")}
-    assert by_scheme == {
-        "ontonotes": [["Lena Fischer", "She"], ["a lamp", "it"]],
-        "gum": [["Lena Fischer", "a painter", "She"], ["a lamp", "it"]],
-        "litbank": [["Lena Fischer", "She"]],
-    }
+    def linked(scheme, text):
+        return chains(en.using(scheme=scheme)(text))
+
+    predicate, thing = "Lisbon is the capital of Portugal.", "Lena bought a lamp, and it broke."
+    assert linked("gum", predicate) == [["Lisbon", "the capital of Portugal"]]
+    assert linked("ontonotes", predicate) == []
+    assert linked("ontonotes", thing) == [["a lamp", "it"]]
+    assert linked("litbank", thing) == []
 
 
-@pytest.mark.parametrize("strategy", STRATEGIES)
-def test_every_strategy_works_with_the_learned_metric(en, strategy):
-    found = chains(en.using(strategy=strategy)("Rosa Vidal lost her hat. Rosa Vidal cried."))
-    assert (found == []) == (strategy == "singletons")
-    assert strategy == "singletons" or found[0].count("Rosa Vidal") == 2
+@pytest.mark.parametrize("name", [name for name, strategy in STRATEGIES.items() if strategy.needs_memory])
+def test_every_strategy_beats_head_match_with_the_learned_metric(en, name):
+    key = cistell.read(DEV)
+    baseline, conll = (cistell.evaluate(en.using(strategy=each), key).conll for each in ("head-match", name))
+    assert conll > baseline + 10
 
 
 def test_gold_annotation_is_no_input_unless_mentions_are_asked_for(en):
