@@ -8,7 +8,7 @@ from pathlib import Path, PurePath
 from typing import Any
 
 from cistell.batches.work import Recipe, explained
-from cistell.document import Document
+from cistell.document import GATHERED, Document
 from cistell.errors import CistellError, unknown
 from cistell.formats import batch, to_dict
 from cistell.formats.records import DECODER, to_line
@@ -49,6 +49,7 @@ ENTITIES = pa.list_(
             **dict.fromkeys(("name", "type", "gender", "number"), pa.string()),
             "hypernyms": pa.list_(pa.string()),
             "mentions": pa.list_(_MENTION),
+            **dict.fromkeys(GATHERED, pa.list_(pa.string())),
             "members": pa.list_(pa.int64()),
         }
     )

@@ -193,12 +193,12 @@ def test_a_closed_pipe_gives_no_traceback(words):
     assert done.returncode == 141 and len(done.stderr.splitlines()) == 1
 
 
-@pytest.mark.parametrize(("command", "threads"), [("resolve", "1"), ("train", None)])
-def test_only_training_may_use_every_core(run, command, threads):
+@pytest.mark.parametrize("command", ["resolve", "train"])
+def test_commands_use_one_thread(run, command):
     for name in [name for name in os.environ if name.endswith("_NUM_THREADS")]:
         del os.environ[name]
     run(command, "--help")
-    assert (os.environ.get("OMP_NUM_THREADS"), os.environ["OPENBLAS_NUM_THREADS"]) == (threads, "1")
+    assert (os.environ.get("OMP_NUM_THREADS"), os.environ["OPENBLAS_NUM_THREADS"]) == ("1", "1")
 
 
 def test_train_saves_a_model_and_shows_dev_scores(run, config, tmp_path):

@@ -17,8 +17,11 @@ SMALL = {"reader": {"width": 48, "depth": 1, "epochs": 4, "rate": 0.01}, "memory
 @pytest.fixture(autouse=True)
 def fitting(monkeypatch):
     need(find_spec("torch"), 'needs torch: pip install ".[train]"')
+    import torch
+
     from cistell.training.reader import fitting
 
+    torch.set_num_threads(1)  # these networks are too small to share out, and threads stall on a busy machine
     monkeypatch.setattr(fitting, "_FEWEST_STEPS", 100)
     monkeypatch.setattr(fitting, "_SAVES", 2)
     return fitting

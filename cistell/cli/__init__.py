@@ -33,7 +33,7 @@ _INTERRUPTED, _PIPE_CLOSED = 130, 141  # as a shell reports these signals
 def main(argv: Sequence[str] | None = None) -> int:
     """Run one command, and give its exit status."""
     words = list(sys.argv[1:] if argv is None else argv)
-    _limit_threads(training=words[:1] == ["train"])
+    _limit_threads()
     try:
         with reporting():
             name, arguments = _parse(words)
@@ -57,11 +57,10 @@ def main(argv: Sequence[str] | None = None) -> int:
     return 0
 
 
-def _limit_threads(*, training: bool) -> None:
-    """The arrays are small, so more threads cost more than they gain, except in torch. Must precede NumPy."""
+def _limit_threads() -> None:
+    """The arrays are small, so threads gain little, and on a busy machine they stall. Must precede NumPy."""
     if "OMP_NUM_THREADS" not in os.environ:
-        shared_with_torch = () if training else ("OMP_NUM_THREADS", "MKL_NUM_THREADS")
-        for name in ("OPENBLAS_NUM_THREADS", "BLIS_NUM_THREADS", *shared_with_torch):
+        for name in ("OMP_NUM_THREADS", "MKL_NUM_THREADS", "OPENBLAS_NUM_THREADS", "BLIS_NUM_THREADS"):
             os.environ.setdefault(name, "1")
 
 
