@@ -53,6 +53,9 @@ class Baskets:
     apposed_to: Ints
     predicated_of: Ints
     relative_to: Ints
+    # A zero stands at its verb, and gets an empty node only in a result. These are None without zeros.
+    node: Ints | None = None  # the empty node that the input has for it, or -1
+    verb_person: Ints | None = None  # the person that its verb shows, or 0
     given: Sequence[Mention] | None = None  # the caller's own mentions, row by row
     vectors: NDArray[np.float32] | None = None  # from a trained reader
     doubtful: Flags | None = None  # rows that count as mentions only if they join an entity

@@ -1,6 +1,9 @@
-"""Reading and writing documents. A format is one module with a `FORMAT`, listed here."""
+"""Reading and writing documents. A format is one module of this package with a `FORMAT`."""
 
-from cistell.formats import batch, conll2012, conllu, gap, html, jsonlines, result, rewrite, text
+from importlib import import_module
+from pkgutil import iter_modules
+
+from cistell.formats import text
 from cistell.formats.catalogue import FORMATS, Format
 from cistell.formats.reading import iter_read, read
 from cistell.formats.result import from_dict, to_dict
@@ -19,8 +22,9 @@ __all__ = [
     "write",
 ]
 
-# Where several formats recognise a file the first wins, so the more particular come first.
-FORMATS.update(
-    {module.FORMAT.name: module.FORMAT for module in (text, gap, result, conll2012, conllu, jsonlines, batch)}
-)
-FORMATS.update({format.name: format for format in (text.COLOURED, rewrite.FORMAT, html.FORMAT)})
+# Where several formats recognise a file the first wins, so those that take almost any JSON or columns come last.
+_GENERAL = ("conll2012", "conllu", "jsonlines", "batch")
+for _name in (*(found.name for found in iter_modules(__path__) if found.name not in _GENERAL), *_GENERAL):
+    if _format := getattr(import_module(f"{__name__}.{_name}"), "FORMAT", None):
+        FORMATS[_format.name] = _format
+FORMATS[text.COLOURED.name] = text.COLOURED

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator, Mapping, Sequence
 
+from cistell.languages.traits import Traits
 from cistell.languages.typography import token_pattern
 
 _ENDINGS = {
@@ -14,6 +15,8 @@ _TAKES_ES = ("s", "x", "z", "ch", "sh", "o")
 _PLURAL = re.compile(r"[^\W\d_].+[^\Waiosu](?<!ic)s")
 _CLITIC = "(?i:s|ll|re|ve|d|m)"
 
+NAME = "English"
+TRAITS = Traits()
 NUMERAL = re.compile(r"[-+.]?\d+(?:[.,:/]\d+)*(?:st|nd|rd|th)?")
 
 

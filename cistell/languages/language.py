@@ -2,15 +2,19 @@
 
 import re
 import unicodedata
+from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from functools import cache, cached_property, lru_cache
+from importlib import import_module
+from itertools import accumulate
 from pathlib import Path
-from typing import NamedTuple, Protocol
+from typing import NamedTuple, Protocol, cast
 
 from cistell.attributes import Gender, Number, WordClass
+from cistell.document import Multiword, Tokens
 from cistell.errors import unknown
-from cistell.languages import en
 from cistell.languages.lists import read_lists
+from cistell.languages.traits import Traits
 from cistell.languages.wordnet import WordNet
 from cistell.resources import shipped
 
@@ -39,16 +43,15 @@ class Entry(NamedTuple):
 class Morphology(Protocol):
     """What a language's module supplies."""
 
+    NAME: str  # in English
     NUMERAL: re.Pattern[str]
+    TRAITS: Traits
 
     def stems(self, form: str, part: str) -> Iterator[str]: ...
 
     def guess_singular(self, form: str) -> str: ...
 
     def tokens(self, lists: Mapping[str, Sequence[str]]) -> re.Pattern[str]: ...
-
-
-MORPHOLOGIES: dict[str, Morphology] = {"en": en}
 
 
 def without_accents(form: str) -> str:
@@ -66,8 +69,11 @@ class Language:
         self.wordnet = WordNet(folder / "wordnet.npz")
         self.entry = lru_cache(_CACHED_WORDS)(self._entry)
         self.lemma = lru_cache(_CACHED_WORDS)(self._lemma)
+        self.name, self.traits = morphology.NAME, morphology.TRAITS
         self._morphology = morphology
-        self._lists = {name: frozenset(words) for name, words in read_lists(folder / "words.txt").items()}
+        self._pieces = lru_cache(_CACHED_WORDS)(self._split)
+        lists = read_lists(folder / "words.txt").items()
+        self.lists = defaultdict(frozenset, {name: frozenset(words) for name, words in lists})
         self._closed, self._closed_lemmas = _closed_classes(folder / "closed-classes.txt")
 
     def __reduce__(self) -> tuple[object, tuple[str]]:
@@ -81,16 +87,52 @@ class Language:
         """The start and end of each token."""
         return [match.span() for match in self._tokens.finditer(text)]
 
+    def words(self, text: str) -> Tokens:
+        """The text's tokens, with those that hold several words (`del`, `dárselo`) taken apart."""
+        spans = self.tokenize(text)
+        if not (self._contractions or self.traits.enclitics):
+            return Tokens([text[a:b] for a, b in spans], [a for a, _ in spans], [b for _, b in spans])
+        words: list[tuple[str, int, int]] = []
+        multiwords = []
+        for start, end in spans:
+            form = text[start:end]
+            pieces = self._pieces(form)
+            if len(pieces) == 1:
+                words.append((form, start, end))
+                continue
+            multiwords.append(Multiword(len(words), len(words) + len(pieces), form))
+            if "".join(pieces) == form:
+                edges = list(accumulate(map(len, pieces), initial=start))
+                words += zip(pieces, edges, edges[1:], strict=False)
+            else:
+                words += [(piece, start, end) for piece in pieces]
+        forms, starts, ends = ([word[column] for word in words] for column in range(3))
+        return Tokens(
+            cast(list[str], forms), cast(list[int], starts), cast(list[int], ends), multiwords=multiwords
+        )
+
+    def _split(self, form: str) -> Sequence[str]:
+        if pieces := self._contractions.get(form.lower()):
+            return [pieces[0].capitalize(), *pieces[1:]] if form[0].isupper() else pieces
+        return self.traits.enclitics(form, self) if self.traits.enclitics else [form]
+
+    @cached_property
+    def _contractions(self) -> dict[str, list[str]]:
+        listed = read_lists(self.folder / "tokens.txt").get("contractions", ())
+        return {form: words.split("+") for form, _, words in (each.partition("=") for each in listed)}
+
     @cached_property
     def _tokens(self) -> re.Pattern[str]:
         return self._morphology.tokens(read_lists(self.folder / "tokens.txt"))
 
     @cached_property
     def _first_names(self) -> dict[str, int]:
+        # Names travel, so every language starts from the large list, and its own has the last word.
+        files = (self.folder.parent / "en" / "names-corpus.txt", self.folder / "names.txt")
         return {
             name: Gender[gender.upper()].value
-            for file in ("names-corpus.txt", "names.txt")
-            for gender, names in read_lists(self.folder / file).items()
+            for file in files
+            for gender, names in read_lists(file).items()
             for name in names
         }
 
@@ -110,10 +152,11 @@ class Language:
     def _noun(self, form: str) -> tuple[str, int]:
         """The lemma and the row of a word taken for a noun."""
         plain = without_accents(form)
-        if plain in self._first_names and plain not in self._lists["plurals that are also names"]:
+        if plain in self._first_names and plain not in self.lists["plurals that are also names"]:
             row = self.wordnet.rows["noun"].get(plain, -1)
             return form, row if row >= 0 and self.wordnet.lemmas[row] == plain else -1
-        row = self._row(plain, "noun")
+        row = self._row(form, "noun")
+        row = row if row >= 0 or plain == form else self._row(plain, "noun")
         if row >= 0:
             return self.wordnet.lemmas[row], row
         singular = self._morphology.guess_singular(form)
@@ -140,8 +183,8 @@ class Language:
         closed = self._closed.get(form)
         word_class, person, gender, number = closed[:4] if closed else (self._word_class(form), 0, 0, 0)
         verb = self._row(form, "verb") if word_class in (WordClass.OPEN, WordClass.FUNCTION) else -1
-        saying = int(verb >= 0 and self.wordnet.lemmas[verb] in self._lists["saying"])
-        if word_class not in _MAY_BE_NOUNS and form not in self._lists["function words that are also nouns"]:
+        saying = int(verb >= 0 and self.wordnet.lemmas[verb] in self.lists["saying"])
+        if word_class not in _MAY_BE_NOUNS and form not in self.lists["function words that are also nouns"]:
             return Entry(word_class, person, gender, number, verb=verb, saying=saying)
         lemma, noun = self._noun(form)
         if word_class == WordClass.OPEN:
@@ -155,16 +198,16 @@ class Language:
         )
 
     def _noun_gender(self, lemma: str, row: int) -> int:
-        if lemma in self._lists["masculine"]:
+        if lemma in self.lists["masculine"]:
             return Gender.MASCULINE.value
-        if lemma in self._lists["feminine"]:
+        if lemma in self.lists["feminine"]:
             return Gender.FEMININE.value
-        return Gender.UNKNOWN.value if lemma in self._lists["either gender"] else self.wordnet.genders[row]
+        return Gender.UNKNOWN.value if lemma in self.lists["either gender"] else self.wordnet.genders[row]
 
     def _noun_number(self, form: str, lemma: str, row: int) -> int:
-        if form in self._lists["either number"]:
+        if form in self.lists["either number"]:
             return Number.UNKNOWN.value
-        if form in self._lists["plural"] or (lemma != form and lemma != without_accents(form)):
+        if form in self.lists["plural"] or (lemma != form and lemma != without_accents(form)):
             return Number.PLURAL.value
         return (Number.SINGULAR if row >= 0 else Number.UNKNOWN).value
 
@@ -186,6 +229,11 @@ def _closed_classes(path: Path) -> tuple[dict[str, Entry], dict[str, str]]:
 @cache
 def load_language(code: str) -> Language:
     """The language with this ISO 639-1 code."""
-    if code not in MORPHOLOGIES:
-        raise unknown("language", code, MORPHOLOGIES)
-    return Language(code, shipped("features") / code, MORPHOLOGIES[code])
+    if code not in language_codes():
+        raise unknown("language", code, language_codes())
+    module = import_module(f"cistell.languages.{code}")
+    return Language(code, shipped("features") / code, cast(Morphology, module))
+
+
+def language_codes() -> list[str]:
+    return sorted(path.parent.name for path in shipped("features").glob("*/closed-classes.txt"))

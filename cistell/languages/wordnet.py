@@ -8,6 +8,12 @@ from numpy.typing import ArrayLike, NDArray
 
 PARTS = ("noun", "verb", "adjective")
 SENSES = 3
+# The table of a language with no wordnet: it has only the row and the synset -1.
+_EMPTY: dict[str, ArrayLike] = {
+    "part_stops": [0] * len(PARTS),
+    "senses": [[-1]] * SENSES,
+    **{name: [0] for name in ("entity_types", "genders", "steps_to_parent", "sizes")},
+}
 
 
 class WordNet:
@@ -17,10 +23,14 @@ class WordNet:
         self._path = path
 
     def _numbers(self, name: str) -> NDArray[np.int64]:
+        if not self._path.exists():
+            return np.array(_EMPTY.get(name, []), dtype=np.int64)
         with np.load(self._path) as table:
             return table[name].astype(np.int64)
 
     def _lines(self, name: str) -> list[str]:
+        if not self._path.exists():
+            return []
         with np.load(self._path) as table:
             return table[name].tobytes().decode().splitlines()
 

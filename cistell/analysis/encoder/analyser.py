@@ -15,7 +15,7 @@ from cistell.analysis.encoder.inputs import word_inputs
 from cistell.analysis.encoder.pretrained import Encoder, Window
 from cistell.arrays import joined
 from cistell.baskets import Baskets, Flags
-from cistell.document import Document, Sentence, Tokens
+from cistell.document import Document, Sentence
 from cistell.formats import with_tokens
 from cistell.graphs import Graph
 from cistell.languages import Language
@@ -41,15 +41,13 @@ class _Reading(NamedTuple):
 def tokenised(document: Document, language: Language) -> Document:
     """A raw text with tokens, and with its paragraphs for sentences."""
     text = document.text
-    spans = language.tokenize(text)
-    starts, ends = [start for start, _ in spans], [end for _, end in spans]
+    tokens = language.words(text)
     breaks = np.searchsorted(
-        starts, [0, *(found.end() for found in _PARAGRAPH_BREAK.finditer(text)), len(text)]
+        tokens.starts, [0, *(found.end() for found in _PARAGRAPH_BREAK.finditer(text)), len(text)]
     )
     paragraphs = [
         Sentence(*edges, opens_paragraph=True) for edges in pairwise(dict.fromkeys(breaks.tolist()))
     ]
-    tokens = Tokens([text[start:end] for start, end in spans], starts, ends)
     return replace(document, tokens=tokens, sentences=paragraphs)
 
 
