@@ -1,4 +1,4 @@
-"""Reading and writing documents. A format is one module of this package with a `FORMAT`."""
+"""Reading and writing documents. A format is a module of this package with a `FORMAT`, or several `FORMATS`."""
 
 from importlib import import_module
 from pkgutil import iter_modules
@@ -25,6 +25,8 @@ __all__ = [
 # Where several formats recognise a file the first wins, so those that take almost any JSON or columns come last.
 _GENERAL = ("conll2012", "conllu", "jsonlines", "batch")
 for _name in (*(found.name for found in iter_modules(__path__) if found.name not in _GENERAL), *_GENERAL):
-    if _format := getattr(import_module(f"{__name__}.{_name}"), "FORMAT", None):
-        FORMATS[_format.name] = _format
+    _module = import_module(f"{__name__}.{_name}")
+    _offered = [_module.FORMAT] if hasattr(_module, "FORMAT") else getattr(_module, "FORMATS", ())
+    if _offered is not FORMATS:  # which some modules import
+        FORMATS.update({format.name: format for format in _offered})
 FORMATS[text.COLOURED.name] = text.COLOURED
