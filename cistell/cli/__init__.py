@@ -4,24 +4,21 @@ import os
 import sys
 from argparse import ArgumentParser, Namespace, RawDescriptionHelpFormatter
 from collections.abc import Sequence
+from importlib import import_module
+from pkgutil import iter_modules
 from textwrap import indent
 
-from cistell.cli import compare, convert, download, evaluate, explain, listing, resolve, score, train
 from cistell.cli.console import reporting, say
 from cistell.cli.options import colour
 from cistell.errors import CistellError, unknown
 
 # A command's module has `arguments` and `run`. Its docstring is a summary, a blank line and the examples.
+_FIRST = ("resolve", "explain", "train", "score", "evaluate", "compare")
+_MODULES = dict.fromkeys([*_FIRST, *(found.name for found in iter_modules(__path__))])
 COMMANDS = {
-    "resolve": resolve,
-    "explain": explain,
-    "train": train,
-    "score": score,
-    "evaluate": evaluate,
-    "compare": compare,
-    "convert": convert,
-    "download": download,
-    "list": listing,
+    "list" if name == "listing" else name: module
+    for name in _MODULES
+    if hasattr(module := import_module(f"{__name__}.{name}"), "arguments")
 }
 
 _EXAMPLES = """examples:
