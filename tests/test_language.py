@@ -12,6 +12,7 @@ from cistell.errors import CistellError
 from cistell.languages import load_language, normalise
 from cistell.languages.build import build
 from cistell.languages.lists import read_lists
+from cistell.languages.wordnet import WordNet
 
 EN = load_language("en")
 WORDNET = EN.wordnet
@@ -187,9 +188,34 @@ def test_build_names_the_missing_corpus(tmp_path):
 @pytest.mark.slow
 @pytest.mark.skipif("NLTK_DATA" not in os.environ, reason="needs NLTK's corpora: set NLTK_DATA")
 def test_shipped_tables_are_what_the_build_makes(tmp_path):
-    shutil.copy(EN.folder / "senses.txt", tmp_path)
+    for file in EN.folder.parent.glob("*/senses.txt"):
+        (tmp_path / file.parent.name).mkdir()
+        shutil.copy(file, tmp_path / file.parent.name)
     build(Path(os.environ["NLTK_DATA"]), tmp_path)
-    with np.load(tmp_path / "wordnet.npz") as built, np.load(EN.folder / "wordnet.npz") as shipped:
-        assert sorted(built) == sorted(shipped)
-        assert all(np.array_equal(built[name], shipped[name]) for name in shipped)
-    assert read_lists(tmp_path / "names-corpus.txt") == read_lists(EN.folder / "names-corpus.txt")
+    for code in ("en", "es", "ca", "fr", "nl"):
+        table = Path(code, "wordnet.npz")
+        with np.load(tmp_path / table) as built, np.load(EN.folder.parent / table) as shipped:
+            assert sorted(built) == sorted(shipped)
+            assert all(np.array_equal(built[name], shipped[name]) for name in shipped)
+    assert read_lists(tmp_path / "en" / "names-corpus.txt") == read_lists(EN.folder / "names-corpus.txt")
+
+
+@pytest.mark.parametrize(
+    ("code", "doctor", "person", "dog", "city"),
+    [
+        ("es", "médico", "persona", "perro", "ciudad"),
+        ("ca", "metge", "persona", "gos", "ciutat"),
+        ("fr", "médecin", "personne", "chien", "ville"),
+        ("nl", "arts", "mens", "hond", "stad"),
+    ],
+)
+def test_other_wordnets_type_nouns_and_name_hypernyms_in_the_language(code, doctor, person, dog, city):
+    wordnet = WordNet(EN.folder.parent / code / "wordnet.npz")
+    rows = [wordnet.rows["noun"][word] for word in (doctor, dog, city)]
+    assert [wordnet.entity_types[row] for row in rows] == [
+        EntityType.PERSON,
+        EntityType.ANIMAL,
+        EntityType.PLACE,
+    ]
+    assert person in wordnet.hypernyms(wordnet.senses[rows[0], 0])
+    assert wordnet.is_a(wordnet.senses[rows[0], 0], wordnet.senses[wordnet.rows["noun"][person]]).any()
