@@ -66,6 +66,17 @@ _PRONOUN_TYPE = _by_class(
 )
 
 
+def pronoun_class(b: Baskets) -> Ints:
+    """The head's word class, with zeros and the pronouns that are spelt as articles (`la vio`) as personal."""
+    alone = b.is_pronoun & (b.first == b.head) & (b.words.listed("person", b.head) > 0)
+    personal = alone & np.isin(b.head_class, (WordClass.DEFINITE_ARTICLE, WordClass.PREPOSITION))
+    if b.verb_person is not None:
+        personal |= b.kind == Kind.ZERO
+    return np.where(
+        personal, np.where(b.relative_to >= 0, WordClass.RELATIVE, WordClass.PERSONAL), b.head_class
+    )
+
+
 @mention_feature()
 def pron(b: Baskets) -> Values:
     """The mention is a pronoun."""
@@ -82,7 +93,7 @@ def ellip(b: Baskets) -> Values:
 def np_type(b: Baskets) -> Values:
     """The type of noun phrase, by its pronoun or its first word."""
     classes = b.words.word_class
-    types = _NP_TYPE[np.where(b.is_pronoun, b.head_class, classes[b.first])]
+    types = _NP_TYPE[np.where(b.is_pronoun, b.derived(pronoun_class), classes[b.first])]
     following = classes[np.minimum(b.first + 1, b.head)]
     exclaims = (types == _NP_TYPES.index("interrogative")) & (following == WordClass.INDEFINITE_ARTICLE)
     special = [b.is_name, b.kind == Kind.ZERO, exclaims]
@@ -94,7 +105,7 @@ def np_type(b: Baskets) -> Values:
 @mention_feature(_PRONOUN_TYPES)
 def prontype(b: Baskets) -> Values:
     """The type of pronoun."""
-    types = _PRONOUN_TYPE[b.head_class]
+    types = _PRONOUN_TYPE[b.derived(pronoun_class)]
     participant = (types == _PRONOUN_TYPES.index("3-person")) & (b.person < 3)
     special = [~b.is_pronoun, b.kind == Kind.ZERO, participant]
     return np.select(
@@ -120,8 +131,8 @@ FORMS = (
 @mention_feature(FORMS)
 def form(b: Baskets) -> Values:
     """The form of the mention, with the personal pronouns apart."""
-    personal = b.is_pronoun & (b.words.listed("person", b.head) > 0)
-    personal &= np.isin(b.head_class, PERSONAL_PRONOUNS)
+    personal = b.is_pronoun & np.isin(b.derived(pronoun_class), PERSONAL_PRONOUNS)
+    personal &= (b.words.listed("person", b.head) > 0) | (b.kind == Kind.ZERO)
     plural = b.number == Number.PLURAL
     opener = b.words.word_class[b.first]
     forms = {
