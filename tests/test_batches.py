@@ -80,8 +80,13 @@ def test_results_are_in_order_and_equal_each_text_alone(tmp_path, resolver):
 def test_every_format_is_what_write_gives(tmp_path, resolver, format):
     inputs = [batch(tmp_path / "in.jsonl", TEXTS), DEV]
     resolve_files(inputs, "run", resolver, output_format=format)
-    cistell.write(resolver.pipe(cistell.read(inputs)), "plain", format)
-    assert (tmp_path / "run").read_bytes() == (tmp_path / "plain").read_bytes()
+    plain_resolver = resolver.using(singletons=FORMATS[format].singletons or None)
+    cistell.write(plain_resolver.pipe(cistell.read(inputs)), "plain", format)
+    run, plain = (
+        [file.read_bytes() for file in (sorted(place.iterdir()) if place.is_dir() else [place])]
+        for place in (tmp_path / "run", tmp_path / "plain")
+    )
+    assert run == plain and run
 
 
 def test_packing_keeps_every_layer(resolver):

@@ -66,6 +66,8 @@ def resolve_files(
     target = Output(output, output_format)
     target.protect([*files, *_own_files(model, settings.get("config"))])
     run = _Run(target, on_error)
+    if target.format.singletons:
+        settings.setdefault("singletons", True)
     recipe = Recipe(model, settings, target.format.name if run.is_rendered else None)
     with ExitStack() as stack:
         journal = None if target.is_stream else stack.enter_context(journal_of(target))
@@ -95,7 +97,7 @@ class _Run:
     def __init__(self, output: Output, on_error: OnError | None) -> None:
         self.summary = Summary()
         # Where a document's output does not depend on the others, the workers write it out.
-        self.is_rendered = output.is_folder or output.format.separable
+        self.is_rendered = (output.is_folder or output.format.separable) and not output.format.stand_off
         self._output, self._on_error = output, on_error
         self._count = 0
 

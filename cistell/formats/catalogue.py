@@ -24,6 +24,11 @@ class Format(NamedTuple):
     writer: Callable[[Iterable[Document], LeftOut], Iterator[str]] | None
     recognises: Callable[[str], bool] | None = None  # from `Source.head`
     separable: bool = False  # a file is what each of its documents gives alone, joined
+    single: bool = False  # a file holds one document
+    stand_off: bool = False  # a file holds offsets into a text file beside it
+    accessories: tuple[str, ...] = ()  # how the names of its tool's other files end
+    configuration: Callable[[Iterable[str]], dict[str, str]] | None = None  # such files, from ours
+    singletons: bool = False  # a resolver's result has every markable, linked or not
 
 
 FORMATS: Registry[Format] = Registry("format")
@@ -42,7 +47,19 @@ def detect(path: Path | None, head: str) -> Format | None:
     for format in FORMATS.values():
         if (format in sharing or not sharing) and format.recognises and format.recognises(head):
             return format
-    return sharing[0] if sharing else None
+    return sharing[0] if sharing and not (path and is_xml(path)) else None
+
+
+def is_xml(path: Path) -> bool:
+    """This extension says nothing of the format."""
+    return uncompressed(path).suffix.lower() == ".xml"
+
+
+def texts_beside(path: Path) -> list[Path]:
+    """Where the text of a stand-off file may be. Knowtator keeps its texts in a folder of their own."""
+    stem = uncompressed(path).with_suffix("")
+    names = [f"{stem.name}.txt", f"{stem.name}.TXT", stem.name]
+    return [*map(path.parent.joinpath, names), path.absolute().parent.parent / "Articles" / names[0]]
 
 
 def report(left_out: LeftOut, occasion: str) -> None:

@@ -6,13 +6,15 @@ import re
 import warnings
 from collections.abc import Iterable, Iterator
 from pathlib import Path
+from typing import TypeVar
 
 from cistell.document import Document
 from cistell.errors import CistellError, CistellWarning
-from cistell.formats.catalogue import FORMATS, Format, detect, named_by, report
+from cistell.formats.catalogue import FORMATS, Format, detect, is_xml, named_by, report, texts_beside
 from cistell.formats.source import STANDARD, OnError, check_encoding, opened
 
 PathLike = str | os.PathLike[str]
+_File = TypeVar("_File", Path, Path | None)
 
 _BESIDE_A_CORPUS = re.compile(
     r"(readme|licen[cs]e|copying|copyright|changelog)(\.(txt|md|rst|html))?|.*\.(readme|copyright)|__MACOSX",
@@ -69,7 +71,32 @@ def input_files(
             raise CistellError(f"Cannot read {str(name)[:200]!r}: no such file or folder. Check the path.")
         else:
             files += _corpus_files(Path(name), chosen, encoding) if Path(name).is_dir() else [Path(name)]
-    return files
+    if chosen and chosen.stand_off:
+        files = list(dict.fromkeys(file and _annotations_of(file, chosen) for file in files))
+    return files if chosen and not chosen.stand_off else _without_companions(files, encoding)
+
+
+def _annotations_of(path: Path, format: Format) -> Path:
+    """A stand-off document may be named by its text."""
+    others = map(path.with_suffix, format.extensions) if path.suffix.lower() == ".txt" else ()
+    return next(filter(Path.is_file, others), path)
+
+
+def _without_companions(files: list[_File], encoding: str | None) -> list[_File]:
+    """Less the texts of stand-off files, which are read with those, and the settings of their tools."""
+    paths = [path for path in files if path]
+    owners = {
+        path: _detected(path, encoding) if is_xml(path) and path.is_file() else format
+        for path in paths
+        for format in named_by(path)[:1]
+        if format.stand_off or format.accessories or is_xml(path)
+    }
+    if not any(owners.values()):
+        return files
+    texts = {t.absolute() for path, f in owners.items() if f and f.stand_off for t in texts_beside(path)}
+    endings = tuple({ending for format in owners.values() if format for ending in format.accessories})
+    spare = {path for path in paths if path.absolute() in texts or path.name.lower().endswith(endings)}
+    return [path for path in files if path is None or path not in spare or owners.get(path)]
 
 
 def read_file(
@@ -79,7 +106,11 @@ def read_file(
     count = 0
     try:
         with opened(path, encoding, on_error) as source:
-            reader = (FORMATS[format] if format else detect(path, source.head) or FORMATS["text"]).reader
+            found = FORMATS[format] if format else detect(path, source.head)
+            if not found and path and is_xml(path):
+                known = ", ".join(each.name for each in named_by(path) if each.reader)
+                raise source.error(None, f"cannot tell the format of this XML. Name it with --from: {known}.")
+            reader = (found or FORMATS["text"]).reader
             for document in reader(source) if reader else ():
                 count += 1
                 yield document
@@ -103,7 +134,10 @@ def _corpus_files(folder: Path, chosen: Format | None, encoding: str | None) -> 
     if chosen:
         wanted = [path for path in files if chosen in named_by(path)] or files
     else:
-        wanted = [path for path in files if named_by(path) or _is_recognised(path, encoding)]
+        files = _without_companions(files, encoding)
+        wanted = [
+            path for path in files if (named_by(path) and not is_xml(path)) or _detected(path, encoding)
+        ]
     if not wanted:
         remedy = "Name the format of its files with --from." if files else "Check the path."
         raise CistellError(f"The folder {folder} holds no file of a known format. {remedy}")
@@ -115,9 +149,9 @@ def _corpus_files(folder: Path, chosen: Format | None, encoding: str | None) -> 
     return wanted
 
 
-def _is_recognised(path: Path, encoding: str | None) -> bool:
+def _detected(path: Path, encoding: str | None) -> Format | None:
     try:
         with opened(path, encoding) as source:
-            return detect(path, source.head) is not None
+            return detect(path, source.head)
     except CistellError:
-        return False  # it is counted among the files left out
+        return None  # it is counted among the files left out

@@ -44,7 +44,10 @@ class _Recoded(io.RawIOBase):
 
 
 class Source:
-    """A file or standard input. `head` is its start, up to the first line that is not blank or a comment."""
+    """A file or standard input. `head` is its start, up to the first line that is not blank or a comment.
+
+    Markup shows its kind only further down, so there the head goes on.
+    """
 
     def __init__(
         self,
@@ -53,29 +56,34 @@ class Source:
         stream: IO[bytes] | gzip.GzipFile,
         encoding: str | None = None,
         on_error: OnError | None = None,
+        path: Path | None = None,
     ) -> None:
         if encoding is not None:
             stream = io.BufferedReader(_Recoded(stream, encoding))
-        self.name = name
+        self.name, self.path, self.encoding = name, path, encoding
         # It names the documents that have no name of their own. An ASCII locale leaves its bytes undecoded.
         self.stem = stem.encode("utf-8", "surrogateescape").decode("utf-8", "replace")
         self.left_out: Counter[str] = Counter()
         self.rejected = 0
-        self._stream, self._encoding, self._on_error = stream, encoding, on_error
+        self._stream, self._on_error = stream, on_error
         self._start: list[bytes] = []
+        is_markup = path is not None and uncompressed(path).suffix.lower() == ".xml"
         while len(self._start) < HEAD_LINES and (line := stream.readline(MAX_BYTES + 1)):
             self._start.append(line)
-            if (
-                line.lstrip(codecs.BOM_UTF8 + b" \t\r\n")[:1] not in b"#"
-                or len(line) > MAX_BYTES // HEAD_LINES
-            ):
+            opening = line.lstrip(codecs.BOM_UTF8 + b" \t\r\n")[:1]
+            is_markup |= opening == b"<"
+            if (opening not in b"#" and not is_markup) or len(line) > MAX_BYTES // HEAD_LINES:
                 break
         # Only the choice of a format looks at the head, so a bad byte is left for the reader to report.
         self.head = unix_lines(b"".join(self._start).decode("utf-8-sig", "replace")).strip()
 
     def text(self) -> str:
         """All of it, with its line ends as they stand."""
-        return self.decode(b"".join(islice(self.blocks(1 << 20), (MAX_BYTES >> 20) + 2)), 1)
+        return self.decode(self.data(), 1)
+
+    def data(self) -> bytes:
+        """All of it, or enough for `decode` to refuse it."""
+        return b"".join(islice(self.blocks(1 << 20), (MAX_BYTES >> 20) + 2))
 
     def blocks(self, size: int) -> Iterator[bytes]:
         """The bytes, unchecked, in pieces."""
@@ -122,8 +130,8 @@ class Source:
             return data.decode("utf-8-sig")
         except UnicodeDecodeError as error:
             line += error.object.count(b"\n", 0, error.start)
-            if self._encoding is not None:
-                raise self.error(line, _not_in(self._encoding)) from None
+            if self.encoding is not None:
+                raise self.error(line, _not_in(self.encoding)) from None
             problem = (
                 f"byte 0x{error.object[error.start]:02x} is not UTF-8. Save the text as UTF-8, "
                 "or name its encoding, as in --encoding cp1252"
@@ -177,7 +185,7 @@ def opened(
             else:
                 stream = stack.enter_context(path.open("rb"))
                 unzipped = stack.enter_context(gzip.GzipFile(fileobj=stream)) if is_gzipped(path) else stream
-                yield Source(name, uncompressed(path).stem, unzipped, encoding, on_error)
+                yield Source(name, uncompressed(path).stem, unzipped, encoding, on_error, path)
     except UnicodeError:  # as when UTF-16 lacks its byte-order mark
         raise CistellError(f"{name}: {_not_in(encoding)}") from None
     except (gzip.BadGzipFile, EOFError, zlib.error) as error:

@@ -7,16 +7,18 @@ import shutil
 import stat
 import sys
 import unicodedata
+from codecs import BOM_UTF8
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
+from itertools import islice
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from cistell.document import Document
 from cistell.errors import CistellError
 from cistell.files import atomically
-from cistell.formats.catalogue import FORMATS, Format, LeftOut, named_by, report
+from cistell.formats.catalogue import FORMATS, Format, LeftOut, is_xml, named_by, report, texts_beside
 from cistell.formats.reading import PathLike
 from cistell.formats.source import STANDARD, is_gzipped, uncompressed
 
@@ -55,6 +57,17 @@ class Output:
                 f"The format {self.format.name!r} cannot be written" if name else "The output's name is empty"
             )
             raise CistellError(f"{problem}. Choose another.")
+        if self.format.single and not (self.is_stream or self.path.suffix):
+            self.is_folder = True
+        if self.format.stand_off and (self.is_stream or is_gzipped(self.path)):
+            raise CistellError(
+                f"The format {self.format.name!r} has two plain files for each document. "
+                "Name a folder for them, as in -o annotations/"
+            )
+        if self.format.stand_off and not self.is_folder and self.path.suffix.lower() == ".txt":
+            raise CistellError(
+                f"{name} is the place for the text. End the name in {self.format.extensions[0]}."
+            )
         if self.is_folder and self.path.is_file():
             raise CistellError(f"Cannot write {name}: it is a file, not a folder. Choose another place.")
         self._writer = self.format.writer
@@ -64,6 +77,8 @@ class Output:
         """Never replace these files. None is standard input, which may be a file too."""
         for path in inputs:
             self._inputs |= _identity(path or Path("/dev/stdin"))
+            if path and any(format.stand_off for format in named_by(path)):
+                self._inputs.update(*map(_identity, texts_beside(path)))
         if not self.is_folder:
             self._refuse_input(Path("/dev/stdout") if self.name == STANDARD else self.path)
 
@@ -76,13 +91,27 @@ class Output:
         return "".join(self._writer([document], left_out))
 
     def write(self, documents: Iterable[Document], left_out: LeftOut) -> None:
-        def rendered() -> Iterator[tuple[str, str]]:
+        def files() -> Iterator[tuple[str, str]]:
+            taken: Counter[str] = Counter()
             for document in documents:
                 self.protect([Path(document.source)] if document.source else [])
-                yield document.id, self.render(document, left_out)
+                name = self._file_name(document.id, taken) if self.is_folder else self.path.name
+                yield name, self.render(document, left_out)
+                if self.format.stand_off:
+                    yield texts_beside(Path(name))[0].name, document.text
 
-        pieces = rendered() if self.is_folder else (("", text) for text in self._writer(documents, left_out))
-        self.write_rendered(pieces)
+        if self.format.single and not self.is_folder:
+            documents = list(islice(documents, 2))
+            if len(documents) > 1:
+                raise CistellError(
+                    f"A {self.format.name} file holds one document, and there are several. "
+                    "Name a folder for them, as in -o annotations/"
+                )
+        if self.is_folder or self.format.stand_off:
+            with self.reporting():
+                self._to_folder(self.path if self.is_folder else self.path.parent, files())
+        else:
+            self.write_rendered(("", text) for text in self._writer(documents, left_out))
 
     def write_rendered(self, pieces: Iterable[tuple[str, str]]) -> None:
         """Write texts that are in the format already. Each has an id, which names its file in a folder."""
@@ -91,7 +120,8 @@ class Output:
             if self.name == STANDARD:
                 _to_standard_output(texts)
             elif self.is_folder:
-                self._to_folder(pieces)
+                taken: Counter[str] = Counter()
+                self._to_folder(self.path, ((self._file_name(id, taken), text) for id, text in pieces))
             else:
                 with atomically(self.path) as draft:
                     _to_file(texts, draft, compressed=is_gzipped(self.path))
@@ -108,22 +138,41 @@ class Output:
                 f"Cannot write {self.name}: {error.strerror or error}. Choose another place."
             ) from None
 
-    def _to_folder(self, pieces: Iterable[tuple[str, str]]) -> None:
-        taken: Counter[str] = Counter()
-        existing = next(filter(Path.is_dir, (self.path, *self.path.resolve().parents)))
+    def _to_folder(self, folder: Path, files: Iterable[tuple[str, str]]) -> None:
+        existing = next(filter(Path.is_dir, (folder, *folder.resolve().parents)))
         with TemporaryDirectory(dir=existing, prefix=".cistell-") as scratch:
-            for id, text in pieces:
-                Path(scratch, self._file_name(id, taken)).write_bytes(encode(text))
+            for name, text in files:
+                Path(scratch, name).write_bytes(encode(text))
+            if self.format.stand_off:
+                self._settle_companions(Path(scratch), folder)
             names = [draft.name for draft in Path(scratch).iterdir()]
-            for target in map(self.path.joinpath, names):
+            for target in map(folder.joinpath, names):
                 self._refuse_input(target)
                 if target.is_dir():
                     raise CistellError(f"Cannot write {target}: it is a folder. Choose another place.")
-            self.path.mkdir(parents=True, exist_ok=True)
-            for draft, target in ((Path(scratch, name), self.path / name) for name in names):
+            folder.mkdir(parents=True, exist_ok=True)
+            for draft, target in ((Path(scratch, name), folder / name) for name in names):
                 if target.is_file():
                     shutil.copymode(target, draft)
                 draft.replace(target)
+
+    def _settle_companions(self, drafts: Path, folder: Path) -> None:
+        """The files that nobody named: a text that is there already stays, and so do a tool's settings."""
+        annotations = [draft for draft in drafts.iterdir() if draft.suffix != ".txt"]
+        for draft in annotations:
+            text = texts_beside(draft)[0]
+            if (old := folder / text.name).is_file():
+                if old.read_bytes().removeprefix(BOM_UTF8) == text.read_bytes():
+                    text.unlink()
+                elif not (folder / draft.name).exists():
+                    raise CistellError(
+                        f"Writing would replace {old} with another text. Choose another place."
+                    )
+        if self.format.configuration:
+            written = (draft.read_bytes().decode() for draft in annotations)
+            for name, content in self.format.configuration(written).items():
+                if not (folder / name).exists():
+                    (drafts / name).write_bytes(encode(content))
 
     def _file_name(self, id: str, taken: Counter[str]) -> str:
         return _stem(id, taken) + self.format.extensions[0]
@@ -149,7 +198,11 @@ def _identity(path: Path) -> set[tuple[int, int]]:
 def _format_of(path: Path) -> Format:
     if not (path.name and uncompressed(path).suffix):
         return FORMATS["text"]
-    if writable := [format for format in named_by(path) if format.writer]:
+    writable = [format for format in named_by(path) if format.writer]
+    if is_xml(path):
+        names = ", ".join(format.name for format in writable)
+        raise CistellError(f"Several formats are XML. Name the one for {path} with --to: {names}.")
+    if writable:
         return writable[0]
     known = sorted({extension for f in FORMATS.values() if f.writer for extension in f.extensions})
     raise CistellError(f"Cannot tell a format from the name {path}. Use --to, or one of {', '.join(known)}.")
