@@ -50,7 +50,7 @@ def tokens(lists: Mapping[str, Sequence[str]]) -> re.Pattern[str]:
         r"(?<=\b[a-z]\.\s)[^\W\d_]\.",
         r"\d\d?\.\d\d?\.(?!\d)",
         rf"\d{{1,3}}\.(?=\s{{1,2}}(?:[a-zäöü]|{any_of('after ordinals')}(?:e?s)?\b))",
-        rf"(?:(?<=\b(?i:[aiu]m)\s)|(?<=\b(?i:de[mnrs]|zu[mr]|vom)\s))\d{{1,3}}\.(?=\s{{1,2}}\w)",
+        r"(?:(?<=\b(?i:[aiu]m)\s)|(?<=\b(?i:de[mnrs]|zu[mr]|vom)\s))\d{1,3}\.(?=\s{1,2}\w)",
         rf"{_PART}-(?=,|\s(?:und|oder|bzw)\b)",  # `Ein- und Ausgang`
         r"[^\W\d_]++[*:]in(?:nen)?\b",
         r"[A-Za-z]{1,2}&[A-Za-z]{1,2}\b",
