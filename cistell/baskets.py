@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 from cistell.attributes import Kind, WordClass
 from cistell.document import Mention
 from cistell.words import Ints, Words, intern
+from cistell.zeros import found_zero
 
 Flags = NDArray[np.bool_]
 T = TypeVar("T")
@@ -72,12 +73,29 @@ class Baskets:
 
     def mention(self, row: int, confidence: float | None = None) -> Mention:
         kind = _KIND_LABELS[self.kind[row]]
-        head = int(self.head[row])
-        if self.given is not None:
-            mention = self.given[row]
-            return self.words.document.mention(mention.words, head, kind=kind, confidence=confidence)
-        words = [(int(self.first[row]), int(self.stop[row]))]
+        first, stop, head = self.shown[row]
+        if self.node is not None and kind == "zero" and self.node[row] < 0:
+            return found_zero(self.words, head)._replace(confidence=confidence)
+        words = [(first, stop)] if self.given is None else self.given[row].words
         return self.words.document.mention(words, head, kind=kind, confidence=confidence)
+
+    @cached_property
+    def shown(self) -> list[tuple[int, int, int]]:
+        """The first word, stop and head of each mention in a result. A given zero is its empty node.
+
+        In a CoNLL-U corpus, as in AnCora, the mention of a pronoun attached to a verb covers the verb too.
+        """
+        rows = list(zip(self.first.tolist(), self.stop.tolist(), self.head.tolist(), strict=True))
+        if self.words.language.traits.enclitics and self.words.tokens.misc is not None:
+            for row in np.flatnonzero(self.is_pronoun).tolist():
+                first, stop, _ = rows[row]
+                covered = self.given is None or self.given[row].words[0][0] < first
+                if covered and (verb := self.words.host(first, stop)) >= 0:
+                    rows[row] = verb, stop, verb
+        for row, node in enumerate([] if self.node is None else self.node.tolist()):
+            if node >= 0:
+                rows[row] = node, node + 1, node
+        return rows
 
     @cached_property
     def is_pronoun(self) -> Flags:
@@ -99,6 +117,8 @@ class Baskets:
     def person(self) -> Ints:
         """1, 2 or 3."""
         listed = self.words.listed("person", self.head)
+        if self.verb_person is not None:
+            listed = np.where(self.kind == Kind.ZERO, self.verb_person, listed)
         return np.where(self.is_pronoun & (listed > 0), listed, 3)
 
     @cached_property

@@ -70,6 +70,7 @@ class CorpusSettings:
     train: str = ""
     dev: str = ""
     scheme: str = ""
+    language: str = ""
     exclude_genres: tuple[str, ...] = ()
     share: float = _between(1.0, 0, 1)
     partial: bool = False
@@ -85,8 +86,9 @@ class Config:
     language: str = "en"
     seed: int = _between(0, 0, 2**32 - 1)
     scheme: str = "ontonotes"
-    mentions: Literal["predicted", "gold"] = "predicted"
+    mentions: Literal["predicted", "gold", "completed"] = "predicted"
     singletons: bool = False
+    predict_zeros: bool = False
     analyser: AnalyserSettings = AnalyserSettings()
     reader: ReaderSettings = ReaderSettings()
     memory: MemorySettings = MemorySettings()
@@ -105,7 +107,7 @@ class Config:
 
 
 # The other settings shape what a model stores, so they cannot change after training.
-DECODING = ("name", "description", "scheme", "mentions", "singletons", "growth")
+DECODING = ("name", "description", "scheme", "mentions", "singletons", "predict_zeros", "growth")
 
 
 def _updated(settings: T, table: Table, prefix: str) -> T:
@@ -127,6 +129,8 @@ def _updated(settings: T, table: Table, prefix: str) -> T:
 
 
 def _misplaced(prefix: str, key: str) -> CistellError:
+    if (prefix, key) == ("", "sweep"):
+        return CistellError("[sweep] is for `cistell compare`. Remove it to train or resolve with one value.")
     names = ["extends", *_flat(Config().to_dict()), *(f"corpora.{f.name}" for f in fields(CorpusSettings))]
     for name in names:
         section, _, last = name.rpartition(".")
@@ -182,12 +186,12 @@ def _find(name: str | Path, extender: Path | None = None) -> Path:
     return known[stem]
 
 
-def _lineage(name: str | Path) -> list[tuple[Path, dict[str, Any]]]:
+def lineage(name: str | Path) -> list[tuple[Path, dict[str, Any]]]:
     """The file, then the one it extends, and so on."""
-    lineage: list[tuple[Path, dict[str, Any]]] = []
+    files: list[tuple[Path, dict[str, Any]]] = []
     path = _find(name)
     while True:
-        if any(path.samefile(seen) for seen, _ in lineage):
+        if any(path.samefile(seen) for seen, _ in files):
             raise CistellError(
                 f"{path} extends itself, directly or through another file. Remove one `extends`."
             )
@@ -195,24 +199,24 @@ def _lineage(name: str | Path) -> list[tuple[Path, dict[str, Any]]]:
             table = tomllib.loads(path.read_text(encoding="utf-8-sig"))
         except (ValueError, RecursionError) as error:
             raise CistellError(f"{path} is not TOML in UTF-8: {error}.") from None
-        lineage.append((path, table))
+        files.append((path, table))
         if "extends" not in table:
-            return lineage
+            return files
         try:
             path = _find(_checked(table.pop("extends"), str, "extends"), path)
         except CistellError as error:
             raise CistellError(f"In {path}: {error}") from None
 
 
-def _applied(config: Config, lineage: list[tuple[Path, dict[str, Any]]]) -> Config:
-    for path, table in reversed(lineage):
+def applied(config: Config, files: list[tuple[Path, dict[str, Any]]]) -> Config:
+    for path, table in reversed(files):
         config = config.updated({"name": path.stem, **table}, str(path))
     return config
 
 
 def load_config(config: Config | str | Path) -> Config:
     """Read a TOML file, or the shipped config of that name."""
-    return config if isinstance(config, Config) else _applied(Config(), _lineage(config))
+    return config if isinstance(config, Config) else applied(Config(), lineage(config))
 
 
 def for_decoding(
@@ -226,9 +230,9 @@ def for_decoding(
     if isinstance(config, Config):
         changed = config
     else:
-        own, *bases = _lineage(config)
+        own, *bases = lineage(config)
         recipes = [(shipped("models") / path.stem).is_dir() for path, _ in bases]
-        changed = _applied(trained, [own, *bases[: recipes.index(True) if any(recipes) else None]])
+        changed = applied(trained, [own, *bases[: recipes.index(True) if any(recipes) else None]])
     before, after = (_flat(spelt_out(each).to_dict()) for each in (trained, changed))
     for name, value in after.items():
         if value != before[name] and name.split(".")[0] not in (*DECODING, "corpora"):

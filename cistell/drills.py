@@ -6,7 +6,8 @@ from collections import defaultdict
 from dataclasses import dataclass, field
 from random import Random
 
-from cistell.document import Document, Entity, Mention, Sentence, Tokens
+from cistell.document import Document, Entity, Mention, Sentence
+from cistell.empty_nodes import pending_zero, with_empty_nodes
 from cistell.errors import CistellError, unknown
 from cistell.languages import Language
 from cistell.resources import shipped
@@ -14,6 +15,7 @@ from cistell.resources import shipped
 JOINED_SHARE = 0.1
 TRIES = 30
 SMALL_LIST = 6  # such a list is a closed class, whose words may come twice in a document
+ZERO = "Ø"
 GENDERS = ("masculine", "feminine")
 
 _CHOICE = re.compile(r"\{([^{}]*)\}")
@@ -171,13 +173,13 @@ class _Filler:
             else:
                 if stack and stack[-1].head is None and (head := self.grammar.head.search(piece)):
                     stack[-1].head = len(text) + head.start()
-                first, *rest = piece.replace("*", "").split("^")
+                first, *rest = piece.replace("*", "").replace(ZERO, "").split("^")
                 text += first
                 for part in rest:
                     capitals.append(len(text))
                     text += part
         for at in capitals:
-            at += not text[at].isalnum()  # an opening quotation mark
+            at = next((n for n in range(at, min(at + 3, len(text))) if text[n].isalnum()), at)  # past « or ¿
             text = text[:at] + text[at].upper() + text[at + 1 :]
         drill.text = text
         drill.brackets.sort(key=lambda bracket: (bracket.start, -bracket.end))
@@ -185,6 +187,9 @@ class _Filler:
 
     def _close(self, bracket: _Bracket, text: str) -> _Bracket:
         bracket.end = len(text)
+        if bracket.start == bracket.end:
+            bracket.kind, bracket.head = "zero", bracket.start
+            return bracket
         if bracket.head is None and bracket.children and bracket.children[-1].end == bracket.end:
             bracket.head = bracket.children[0].head  # a coordination
             return bracket
@@ -205,18 +210,18 @@ def _traits(drill: _Drill, grammar: Grammar) -> set[str] | None:
         return None
     for first in firsts:
         anchored = first.kind == "name" or first.children
-        if first.kind == "pronoun" or (first.referent.type == "person" and not anchored):
+        if first.kind in ("pronoun", "zero") or (first.referent.type == "person" and not anchored):
             return None
     return (words - grammar.common) | ({f"<{first.referent.type}>" for first in firsts} - {"<person>"})
 
 
 def _document(drills: list[_Drill], language: Language, name: str) -> Document:
     text = "\n\n".join([drill.text for drill in drills])
-    spans = language.tokenize(text)
-    starts, ends = [start for start, _ in spans], [end for _, end in spans]
+    tokens = language.words(text)
+    starts = tokens.starts
     sentences: list[Sentence] = []
     entities: list[Entity] = []
-    document = Document(text, name, Tokens([text[a:b] for a, b in spans], starts, ends), sentences, entities)
+    document = Document(text, name, tokens, sentences, entities)
     offset = 0
     for drill in drills:
         edges = [bisect_left(starts, offset + at) for at in (*drill.sentences, len(drill.text))]
@@ -226,12 +231,14 @@ def _document(drills: list[_Drill], language: Language, name: str) -> Document:
         for b in drill.brackets:
             words = bisect_right(starts, offset + b.start) - 1, bisect_left(starts, offset + b.end)
             mention = document.mention([words], bisect_right(starts, offset + (b.head or 0)) - 1, kind=b.kind)
+            if b.kind == "zero":
+                mention = pending_zero(tokens, words[0], words[0])
             chains.setdefault(id(b.referent), (b.referent, []))[1].append(mention)
         for referent, mentions in chains.values():
             gender = referent.gender if referent.gender_shown else None
             entities.append(Entity(len(entities), (*mentions,), None, referent.type, gender, referent.number))
         offset += len(drill.text) + 2
-    return document
+    return with_empty_nodes(document)
 
 
 def load_grammar(language: Language) -> Grammar:

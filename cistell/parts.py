@@ -1,5 +1,6 @@
 """The working parts that a model's config names. Each is imported only if it is chosen."""
 
+import copy
 import math
 from dataclasses import replace
 from functools import partial
@@ -23,7 +24,11 @@ def check(config: Config) -> None:
         for veto in config.growth.vetoes:
             VETOES[veto]
         feature_set(config.memory.features)
-        load_language(config.language)
+        others = {corpus.language for corpus in config.corpora} - {"", config.language}
+        for language in (config.language, *others):
+            load_language(language)
+        if others and config.analyser.name == "syntax":
+            raise CistellError("a parser reads one language. Remove the corpora in the others.")
         # A reader learns a scheme of any name; the rules know only the shipped ones.
         for scheme in (config.scheme, *(corpus.scheme for corpus in config.corpora if corpus.scheme)):
             if config.analyser.name == "syntax" and scheme not in shipped_schemes():
@@ -53,6 +58,13 @@ def build_analyser(model: Model) -> Analyser:
     from cistell.analysis.encoder.pretrained import Encoder
 
     return EncoderAnalyser(language, Encoder(settings, model.encoder_files), model.graphs, model.schemes)
+
+
+def speaking(analyser: Any, language: str) -> Analyser:
+    """The same analyser with another language's word lists, as a reader trained on several can use."""
+    other = copy.copy(analyser)
+    other.language = load_language(language)
+    return other
 
 
 def build_classifier(settings: MemorySettings, seed: int = 0) -> Any:

@@ -10,6 +10,7 @@ from typing import Any
 import numpy as np
 
 from cistell.analysis import Analyser
+from cistell.analysis.configured import Configured
 from cistell.analysis.given import analyse
 from cistell.baskets import Baskets
 from cistell.config import Config, for_decoding
@@ -17,9 +18,10 @@ from cistell.document import Document
 from cistell.errors import CistellWarning, unknown
 from cistell.growth import STRATEGIES, Evidence, Links
 from cistell.growth.confidence import confidence
-from cistell.growth.entities import result
+from cistell.growth.entities import finished, result
 from cistell.growth.hints import Grown, Hints, obey
 from cistell.inputs import Input, Place, Speakers
+from cistell.links import decided
 from cistell.model import DEFAULT_MODEL, Model, read_model, write_model
 from cistell.parts import build_analyser, build_memory, check, spelt_out
 from cistell.resources import shipped_schemes
@@ -44,6 +46,7 @@ class Resolver:
         strategy: str | None = None,
         mentions: str | None = None,
         singletons: bool | None = None,
+        predict_zeros: bool | None = None,
         min_confidence: float | None = None,
     ) -> "Resolver":
         """The same model with other decoding settings. The keywords win over the config."""
@@ -55,6 +58,7 @@ class Resolver:
             strategy=strategy,
             mentions=mentions,
             singletons=singletons,
+            predict_zeros=predict_zeros,
             min_confidence=min_confidence,
         )
         return other
@@ -80,7 +84,7 @@ class Resolver:
             id=id, tokens=tokens, mentions=mentions, speakers=speakers, same=same, different=different
         )
         given = replace(text, **known) if isinstance(text, Input) else Input(text, **known)
-        baskets, hints = analyse(given, self.analyser, self.config)
+        baskets, hints = analyse(given, Configured(self.analyser, self.config), self.config)
         return self.decide(Evidence(baskets, self.memory), hints)
 
     def pipe(self, texts: Iterable[str | Document | Input]) -> Iterator[Result]:
@@ -91,17 +95,20 @@ class Resolver:
 
     def analyse(self, documents: Iterable[Document]) -> Iterator[Baskets]:
         gold = self.config.mentions == "gold"
-        return self.analyser.analyse(documents, scheme=self.config.scheme, gold_mentions=gold)
+        return Configured(self.analyser, self.config).analyse(
+            documents, scheme=self.config.scheme, gold_mentions=gold
+        )
 
     def grow(self, evidence: Evidence) -> Links:
-        return STRATEGIES[self.config.growth.strategy].grow(evidence, self.config.growth)
+        links = STRATEGIES[self.config.growth.strategy].grow(evidence, self.config.growth)
+        return decided(evidence, links, self.config)
 
     def decide(self, evidence: Evidence, hints: Hints | None = None) -> Result:
         """Grow one document's baskets, and give the result."""
         if not len(evidence.baskets):
-            return Result.of(replace(evidence.baskets.words.document, entities=[], links=()))
+            return finished(evidence.baskets.words, [])
         links, sure = self._confident(evidence) if hints is None else obey(hints, evidence, self._confident)
-        return result(evidence.baskets, links, sure, singletons=self.config.singletons)
+        return result(evidence.baskets, links, sure, self.config)
 
     def _confident(self, evidence: Evidence) -> Grown:
         growth, links = self.config.growth, self.grow(evidence)

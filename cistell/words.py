@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from cistell.attributes import WordClass
-from cistell.document import Document, Sentence, Tokens
+from cistell.document import Document, Multiword, Sentence, Tokens
 from cistell.languages import Entry, Language, normalise
 
 Ints = NDArray[np.int64]
@@ -61,6 +61,19 @@ class Words:
     def spoken(self) -> Ints:
         """The positions of the tokens that are not empty nodes."""
         return np.delete(np.arange(len(self)), sorted(self.tokens.empty))
+
+    @cached_property
+    def multiword_at(self) -> dict[int, Multiword]:
+        """The token of each word that shares one with the word before it."""
+        return {at: token for token in self.tokens.multiwords for at in range(token.first + 1, token.stop)}
+
+    def host(self, first: int, stop: int) -> int:
+        """The verb, if these words end in a pronoun that is attached to one (`hacerlo`); else -1."""
+        token = self.multiword_at.get(stop - 1)
+        if token is None or not self.language.traits.enclitics or token.stop != stop or first < token.first:
+            return -1
+        attached = self.tokens.starts[stop - 1] == self.tokens.ends[stop - 2]
+        return token.first if attached and self.listed("person", np.array(stop - 1)) else -1
 
     @cached_property
     def _spellings(self) -> tuple[list[str], Ints]:

@@ -5,7 +5,7 @@ import pytest
 from building import baskets
 
 from cistell import CistellError
-from cistell.config import GrowthSettings
+from cistell.config import Config, GrowthSettings
 from cistell.growth import STRATEGIES, VETOES, Evidence
 from cistell.growth.entities import result
 from cistell.memory import Votes
@@ -216,11 +216,11 @@ def test_one_mention_stays_alone(name):
 def test_an_entity_holds_its_members_attributes():
     b = baskets("[She] is [a doctor]singular . [Ana *Reis 's]name,person bag . [A dog]")
     links = STRATEGIES["weak"].grow(Evidence(b, listed(4, {(0, 1): 0.8, (1, 2): 0.6})), GrowthSettings())
-    (ana,) = result(b, links, links.vote, singletons=False).entities
+    (ana,) = result(b, links, links.vote, Config()).entities
     assert (ana.name, ana.type, ana.gender, ana.number) == ("Ana Reis", "person", "feminine", "singular")
     assert "medical practitioner" in ana.hypernyms
     assert [mention.confidence for mention in ana.mentions] == [0.8, 0.8, 0.6]
-    assert [entity.name for entity in result(b, links, None, singletons=True).entities] == [
+    assert [entity.name for entity in result(b, links, None, Config(singletons=True)).entities] == [
         "Ana Reis",
         "A dog",
     ]

@@ -60,6 +60,11 @@ _OPTIONS: dict[str, dict[str, Any]] = {
         "help": "drop links less sure than this, from 0 to 1",
     },
     "--singletons": {"action": "store_true", "default": None, "help": "include entities with one mention"},
+    "--predict-zeros": {
+        "action": "store_true",
+        "default": None,
+        "help": "drop the input's empty nodes, and find elliptical subjects anew",
+    },
     "--from": {
         "dest": "source",
         "metavar": "FORMAT",
@@ -89,7 +94,7 @@ _OPTIONS: dict[str, dict[str, Any]] = {
 }
 _FLAGS = {flags.split()[-1]: flags for flags in _OPTIONS}
 
-RESOLVING = "--model --config --scheme --strategy --mentions --min-confidence"
+RESOLVING = "--model --config --scheme --strategy --mentions --predict-zeros --min-confidence"
 FILES = "--from --encoding --to --output"
 SCORING = "--match --zeros --ignore-words --alpha --json"
 
@@ -116,7 +121,7 @@ def scoring(arguments: Namespace) -> dict[str, Any]:
 
 
 def loading(arguments: Namespace) -> dict[str, Any]:
-    return given(arguments, "model config scheme strategy mentions singletons min_confidence")
+    return given(arguments, "model config scheme strategy mentions singletons predict_zeros min_confidence")
 
 
 def resolver(arguments: Namespace) -> "Resolver":

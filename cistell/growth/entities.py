@@ -1,25 +1,29 @@
 """Grown baskets as the entities of a result."""
 
 from collections import Counter
+from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
 
 from cistell.attributes import Attribute, EntityType, Gender, Kind, Number, WordClass
 from cistell.baskets import Baskets
-from cistell.document import GrownEntity, Mention
+from cistell.config import Config
+from cistell.document import Entity, GrownEntity, Link, Mention
+from cistell.empty_nodes import with_empty_nodes
 from cistell.growth.strategy import Links
 from cistell.memory import Floats
 from cistell.result import Result
+from cistell.words import Words
 
 _NAMED_AFTER = 20
 
 
-def result(baskets: Baskets, links: Links, confidence: Floats | None, *, singletons: bool) -> Result:
+def result(baskets: Baskets, links: Links, confidence: Floats | None, config: Config) -> Result:
     """The baskets' document, with these entities in place of any that it had."""
     entity = links.entities()
     shown = np.bincount(entity, minlength=len(entity))[entity] > 1
-    if singletons:
+    if config.singletons:
         shown |= True if baskets.doubtful is None else ~baskets.doubtful
     grown: dict[int, list[int]] = {}
     rows = np.flatnonzero(shown)
@@ -36,7 +40,15 @@ def result(baskets: Baskets, links: Links, confidence: Floats | None, *, singlet
             *[baskets.mention(row, sure[row]) for row in members[1:]],
         ]
         entities.append(held.entity(len(entities), members, mentions))
-    return Result.of(replace(baskets.words.document, entities=entities, links=()))
+    return finished(baskets.words, entities)
+
+
+def finished(words: Words, entities: Sequence[Entity], links: Sequence[Link] = ()) -> Result:
+    """The result, in which zeros have their empty nodes and a language other than the default is noted."""
+    document = replace(words.document, entities=entities, links=links)
+    if words.language.code != Config.language:
+        document = replace(document, meta={**document.meta, "language": words.language.code})
+    return Result.of(with_empty_nodes(document) if words.language.traits.agreement else document)
 
 
 class _Holdings:
@@ -44,6 +56,7 @@ class _Holdings:
 
     def __init__(self, b: Baskets) -> None:
         self.wordnet = b.words.language.wordnet
+        self.has_zeros, self.tokens = b.node is not None, b.words.tokens
         self.kind, self.type = b.kind.tolist(), b.entity_type.tolist()
         self.gender, self.number, self.sense = b.gender.tolist(), b.number.tolist(), b.senses[:, 0].tolist()
         self.name_length = (b.name_words >= 0).sum(axis=1).tolist()
@@ -61,7 +74,8 @@ class _Holdings:
         )
         entity = GrownEntity(
             number,
-            tuple(mentions),
+            # A zero is read at its verb, but stands before the verb's clitics.
+            tuple(sorted(mentions, key=Mention.order) if self.has_zeros else mentions),
             self._name(members, mentions),
             _commonest(EntityType, self.type, nouns, pronouns),
             _commonest(Gender, self.gender, pronouns, nouns),
@@ -81,16 +95,22 @@ class _Holdings:
             seen.setdefault(self.lemma[at], self.forms[at])
         return tuple(seen.values())
 
-    def _name(self, members: list[int], mentions: list[Mention]) -> str:
+    def _name(self, members: list[int], mentions: list[Mention]) -> str | None:
         """The fullest name with the fewest other words; failing that, the first noun phrase."""
         rows = list(zip(members, mentions, strict=True))
         names = [(row, mention) for row, mention in rows if self.kind[row] == Kind.NAME][:_NAMED_AFTER]
         if names:
             row, mention = min(names, key=lambda name: (-self.name_length[name[0]], len(name[1].text)))
         else:
-            row, mention = next((pair for pair in rows if self.kind[pair[0]] == Kind.NOMINAL), rows[0])
+            row, mention = min(rows, key=lambda pair: self.kind[pair[0]])
+            if mention.is_zero:
+                return None
         cut = max(mention.end - self.end[row], 0)
-        return " ".join(mention.text[: len(mention.text) - cut].split())
+        name, first = mention.text[: len(mention.text) - cut], mention.words[0][0]
+        if first and self.tokens.starts[first] == self.tokens.starts[first - 1] < self.tokens.ends[first - 1]:
+            # Of `del`, only `el` belongs to the name.
+            name = self.forms[first] + name[self.tokens.ends[first] - mention.start :]
+        return " ".join(name.split())
 
 
 def _commonest(attribute: type[Attribute], values: list[int], *witnesses: list[int]) -> str | None:

@@ -9,16 +9,16 @@ from typing import Any
 from numpy.typing import NDArray
 
 from cistell.baskets import Flags
-from cistell.config import Config, load_config
+from cistell.config import Config, CorpusSettings, load_config
 from cistell.document import Document
 from cistell.errors import CistellError
 from cistell.evaluation import check_key
 from cistell.growth import STRATEGIES
 from cistell.model import Model
 from cistell.pairs import feature_set
-from cistell.parts import build_analyser, build_memory, check, spelt_out
+from cistell.parts import build_analyser, build_memory, check, speaking, spelt_out
 from cistell.resolver import Resolver
-from cistell.training.corpora import Corpus, configured_corpora, own_corpus
+from cistell.training.corpora import Corpus, configured_corpora, in_own_schemes, own_corpus
 from cistell.training.memorising import calibrated, described, labelled, memorise, sampled
 
 
@@ -39,7 +39,8 @@ def train(
     if documents is None:
         corpora = configured_corpora(config)
         if dev := list(dev):
-            corpora.append(Corpus(replace(corpora[0].settings, scheme=config.scheme), [], check_key(dev)))
+            settings = CorpusSettings(scheme=config.scheme, language=config.language)
+            corpora.append(Corpus(settings, [], check_key(dev)))
     else:
         config = replace(config, corpora=())
         corpora = [own_corpus(documents, dev, config)]
@@ -47,15 +48,23 @@ def train(
     analyser = build_analyser(model)
     if not STRATEGIES[config.growth.strategy].needs_memory:
         return Resolver(model, analyser)
+    corpora = in_own_schemes(corpora, config)
     if not model.memory:
         complete = (corpus for corpus in corpora if not corpus.settings.partial)
-        found = (labelled(analyser, c.train, c.settings.scheme, config.mentions) for c in complete)
+        found = (
+            labelled(speaking(analyser, c.settings.language), c.train, c.settings.scheme, config.mentions)
+            for c in complete
+        )
         model = memorise(model, (document for documents in found for document in documents))
-    held_out: dict[str, list[Document]] = {}
+    held_out: dict[str, dict[str, list[Document]]] = {}
     for corpus in corpora:
         if corpus.dev:
-            held_out.setdefault(corpus.settings.scheme, []).extend(corpus.dev)
-    return Resolver(calibrated(Resolver(model, analyser), held_out), analyser)
+            by_scheme = held_out.setdefault(corpus.settings.language, {})
+            by_scheme.setdefault(corpus.settings.scheme, []).extend(corpus.dev)
+    weights: dict[str, list[float]] = {}
+    for language, by_scheme in held_out.items():
+        weights |= calibrated(Resolver(model, speaking(analyser, language)), by_scheme).calibration
+    return Resolver(replace(model, calibration=weights), analyser)
 
 
 def train_analyser(config: Config, corpora: list[Corpus], checkpoint: Path | None = None) -> Model:

@@ -22,10 +22,10 @@ def gold_chains(baskets: Baskets, key: Document, *, heads: bool) -> tuple[Ints, 
     """
     chains = len(key.entities) + np.arange(len(baskets))
     tokens = baskets.words.tokens
-    spans = list(zip(baskets.first.tolist(), baskets.stop.tolist(), strict=True))
+    spans = [(first, stop) for first, stop, _ in baskets.shown]
     by_span = {span: row for row, span in enumerate(spans)}
     by_head: dict[int, list[int]] = {}
-    for row, head in enumerate(baskets.head.tolist()):
+    for row, (_, _, head) in enumerate(baskets.shown):
         by_head.setdefault(head, []).append(row)
     offers = []
     mentions = [(chain, mention) for chain, entity in enumerate(key.entities) for mention in entity.mentions]

@@ -30,8 +30,14 @@ class Corpus:
 def own_corpus(documents: Iterable[Document], dev: Iterable[Document], config: Config) -> Corpus:
     """A corpus that the caller gives, in the config's scheme."""
     held_out = list(dev)
-    settings = CorpusSettings(scheme=config.scheme)
+    settings = CorpusSettings(scheme=config.scheme, language=config.language)
     return Corpus(settings, annotated(list(documents)), held_out and check_key(held_out))
+
+
+def in_own_schemes(corpora: list[Corpus], config: Config) -> list[Corpus]:
+    """The corpora that fill a model's memory and calibrate it: those in a scheme that its language has."""
+    schemes = {corpus.settings.scheme for corpus in corpora if corpus.settings.language == config.language}
+    return [corpus for corpus in corpora if corpus.settings.scheme in schemes or not schemes]
 
 
 def config_for(paths: Iterable[str | Path], config: Config | str | Path, **changes: Any) -> Config:
@@ -96,17 +102,20 @@ def configured_corpora(config: Config) -> list[Corpus]:
 
 
 def configured_dev(config: Config) -> list[tuple[str, str, list[Document]]]:
-    """The name, scheme and documents of each fully annotated dev set that a config lists."""
-    listed = (settings for settings in config.corpora if settings.dev and not settings.partial)
+    """The name, scheme and documents of each fully annotated dev set that a config lists for its language."""
+    own = (settings for settings in config.corpora if settings.language in ("", config.language))
+    listed = (settings for settings in own if settings.dev and not settings.partial)
     return [(settings.dev, settings.scheme or config.scheme, _read(settings.dev)) for settings in listed]
 
 
 def _configured(listed: CorpusSettings, config: Config) -> Corpus:
-    settings = replace(listed, scheme=listed.scheme or config.scheme)
+    settings = replace(
+        listed, scheme=listed.scheme or config.scheme, language=listed.language or config.language
+    )
     if settings.drills:
         from cistell.drills import generate
 
-        return Corpus(settings, generate(load_language(config.language), settings.drills, config.seed))
+        return Corpus(settings, generate(load_language(settings.language), settings.drills, config.seed))
     train = [doc for doc in _read(settings.train) if doc.meta.get("genre") not in settings.exclude_genres]
     return Corpus(settings, annotated(train), _read(settings.dev) if settings.dev else [])
 

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from cistell.analysis.encoder.anchors import anchors
+from cistell.analysis.encoder.anchors import ZERO, anchors
 from cistell.analysis.encoder.filling import PREDICTED, Spans, arranged, fill
 from cistell.analysis.encoder.inputs import word_inputs
 from cistell.analysis.encoder.pretrained import Encoder, Window
@@ -21,6 +21,7 @@ from cistell.graphs import Graph
 from cistell.languages import Language
 from cistell.scoring.documents import has_real_heads
 from cistell.words import Ints, Words
+from cistell.zeros import given_zeros
 
 # The log-odds from which a word is tried as a head. It is low, because a scheme without singletons makes the
 # reader doubt every first mention, and a false one is dropped anyway if nothing joins it.
@@ -82,20 +83,29 @@ class EncoderAnalyser:
             words = words.in_sentences(np.flatnonzero(opens).tolist())
         if not columns:
             return _no_baskets(words)
-        first, stop, head, scores, vectors, predicted = columns
-        return fill(words, Spans(first, stop, head), predicted, vectors, scores.max(axis=1) < 0)
+        *spans, scores, vectors, predicted = columns
+        return fill(words, Spans(*spans), predicted, vectors, scores.max(axis=1) < 0)
 
     def _found(self, words: Words, scheme: int, opens: Flags, *, raw: bool) -> Iterator[list[NDArray[Any]]]:
         """Each window's mentions, in order. In `raw` text it also marks the words that open sentences."""
+        given = _verbs_of_given_zeros(words)
+        commas = np.array([form == "," for form in words.spellings], dtype=bool)[words.spelling] & raw
         for window, reading in self._readings(words):
             if raw:
                 opens[window.words] |= reading.openings > 0
-            head, slot = np.nonzero(reading.heads[:, scheme] > TRIED_FROM)
+            tried = reading.heads[:, scheme] > TRIED_FROM
+            if given is not None:
+                tried[:, ZERO:] = given[window.words, None]
+            head, slot = np.nonzero(tried)
             if len(head):
                 reach = (edge[head] for edge in sentence_reach(opens[window.words]))
                 first, last = self._spans(reading.context, head, slot, np.full(len(head), scheme), *reach)
-                placed = Spans(window.words[first], window.words[last] + 1, window.words[head])
+                first, last = (np.where(slot == ZERO, head, edge) for edge in (first, last))
                 described = self._described(reading, scheme, first, last, head, slot)
+                # Some corpora take the commas around a phrase into its mention, which no reader of a text expects.
+                first += commas[window.words[first]] & (first < head)
+                last -= commas[window.words[last]] & (last > head)
+                placed = Spans(window.words[first], window.words[last] + 1, window.words[head], slot == ZERO)
                 order = arranged(placed, described[0][:, scheme])
                 yield [column[order] for column in (*placed, *described)]
 
@@ -113,7 +123,8 @@ class EncoderAnalyser:
                 batches.append((rows, *self._described(reading, scheme, *places)))
         rows, _, vectors, predicted = map(np.concatenate, zip(*batches, strict=True))
         order = np.argsort(rows)
-        return fill(words, Spans(*anchored[:3]), predicted[order], vectors[order], given=given)
+        spans = Spans(*anchored[:3], anchored[3] == ZERO)
+        return fill(words, spans, predicted[order], vectors[order], given=given)
 
     def _readings(self, words: Words) -> Iterator[tuple[Window, _Reading]]:
         if len(words.spoken):
@@ -128,14 +139,26 @@ class EncoderAnalyser:
 
     def _described(self, reading: _Reading, scheme: int, *places: Ints) -> tuple[NDArray[Any], ...]:
         """For mentions at these first words, last words, heads and slots: their scores, vectors and attributes."""
+        # A reader with no slot for zeros takes a given one for a plain mention.
+        places = (*places[:3], places[3] % reading.heads.shape[2])
         scores = reading.heads[places[2], :, places[3]]
         schemes = np.full(len(scores), scheme)
         return scores, *self._describe(reading.context, reading.lexical, *places, schemes, scores[:, scheme])
 
 
+def _verbs_of_given_zeros(words: Words) -> Flags | None:
+    """Which words have a missing subject; None if the reader is to find them."""
+    verbs = np.zeros(len(words), dtype=bool)
+    if words.language.traits.agreement:
+        if not words.tokens.empty:
+            return None
+        verbs[list(given_zeros(words).values())] = True
+    return verbs
+
+
 def _no_baskets(words: Words) -> Baskets:
     none = np.empty(0, dtype=np.int64)
-    return fill(words, Spans(none, none, none), none.reshape(0, len(PREDICTED)))
+    return fill(words, Spans(none, none, none, none > 0), none.reshape(0, len(PREDICTED)))
 
 
 def _given(anchored: tuple[Ints, ...], window: Window, spoken: Ints) -> tuple[Ints, tuple[Ints, ...]]:

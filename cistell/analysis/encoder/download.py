@@ -126,4 +126,12 @@ def _prepare(settings: AnalyserSettings, paths: Mapping[str, Path], folder: Path
     with atomically(folder) as draft:
         draft.mkdir()
         (draft / GRAPH).write_bytes(graph.SerializeToString())
-        shutil.copyfile(paths[TOKENIZER], draft / TOKENIZER)
+        (draft / TOKENIZER).write_text(_by_words(paths[TOKENIZER]), encoding="utf-8")
+
+
+def _by_words(path: Path) -> str:
+    """The tokenizer, for words given one by one: SentencePiece would put a space before each, even a comma."""
+    tokenizer = json.loads(path.read_bytes())
+    if "Metaspace" in str(tokenizer["pre_tokenizer"]):
+        tokenizer["pre_tokenizer"] = {"type": "Metaspace", "replacement": "▁", "prepend_scheme": "never"}
+    return json.dumps(tokenizer)

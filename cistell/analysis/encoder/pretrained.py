@@ -53,7 +53,8 @@ class Encoder:
     def windows(self, words: Words) -> Iterator[Window]:
         spoken = words.spoken
         starts, ends = np.array(words.tokens.starts)[spoken], np.array(words.tokens.ends)[spoken]
-        spaced = np.append(True, starts[1:] > ends[:-1])[: len(spoken)]
+        # The words of `del` lie on top of each other, and are read as if they stood apart.
+        spaced = np.append(True, starts[1:] != ends[:-1])[: len(spoken)]
         keys, which = np.unique(2 * words.spelling[spoken] + spaced, return_inverse=True)
         split = [self._subwords(" " * (key % 2) + words.spellings[key // 2]) for key in keys.tolist()]
         before = np.append(0, np.cumsum(np.array([len(ids) for ids in split], dtype=np.int64)[which]))

@@ -12,10 +12,10 @@ from cistell.config import DECODING
 from cistell.document import Document
 from cistell.languages import load_language
 from cistell.model import Model
-from cistell.parts import build_memory
+from cistell.parts import build_memory, speaking
 from cistell.resolver import Resolver
 from cistell.scoring import score
-from cistell.training.corpora import Corpus
+from cistell.training.corpora import Corpus, in_own_schemes
 from cistell.training.memorising import labelled
 from cistell.training.reader.export import export
 from cistell.training.reader.fitting import fit
@@ -41,7 +41,7 @@ def train_reader(model: Model, corpora: list[Corpus], checkpoint: Path | None) -
             graphs = export(network)
             return replace(model, graphs=graphs), EncoderAnalyser(language, encoder, graphs, model.schemes)
 
-        lessons = prepare(corpora, model.schemes, language, encoder)
+        lessons = prepare(corpora, model.schemes, encoder)
         saved = folder / f"training-{_fingerprint(model, corpora)}.pt"
         network = fit(
             lessons, config, len(model.schemes), saved, lambda now: _dev_scores(*reading(now), corpora)
@@ -50,9 +50,14 @@ def train_reader(model: Model, corpora: list[Corpus], checkpoint: Path | None) -
         trained, analyser = reading(network)
         if config.memory.metric != "learned":
             return trained
-        complete = [corpus for corpus in corpora if not corpus.settings.partial]
+        complete = [corpus for corpus in in_own_schemes(corpora, config) if not corpus.settings.partial]
         found = (
-            labelled(analyser, _some(c.train, _PRECEDENT_WORDS), c.settings.scheme, config.mentions)
+            labelled(
+                speaking(analyser, c.settings.language),
+                _some(c.train, _PRECEDENT_WORDS),
+                c.settings.scheme,
+                config.mentions,
+            )
             for c in complete
         )
         return with_precedents(trained, network, [document for documents in found for document in documents])
@@ -64,6 +69,8 @@ def _fingerprint(model: Model, corpora: list[Corpus]) -> str:
         key: value for key, value in model.config.to_dict().items() if key not in DECODING
     }
     settings["memory"] = model.config.memory.features
+    # Models of several languages that list the same corpora share one reader.
+    settings["language"] = [corpus.settings.language for corpus in corpora]
     digest = hashlib.sha256(ascii((settings, model.config.growth.window, model.schemes)).encode())
     for document in (document for corpus in corpora for document in corpus.train):
         digest.update(
@@ -88,6 +95,7 @@ def _dev_scores(model: Model, analyser: EncoderAnalyser, corpora: list[Corpus]) 
     for corpus in corpora:
         if corpus.dev and not corpus.settings.partial:
             key, scheme = _some(corpus.dev, _DEV_WORDS), corpus.settings.scheme
+            resolver.analyser = speaking(analyser, corpus.settings.language)
             response = resolver.using(scheme=scheme).pipe(key)
             scores.append(f"{scheme} {score(key, response, by_characters=key[0].tokens is None).conll:.1f}")
     return f"; dev CoNLL {', '.join(scores)}" if scores else ""

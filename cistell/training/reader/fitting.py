@@ -11,6 +11,7 @@ import numpy as np
 import torch
 from torch.optim.swa_utils import AveragedModel, get_ema_multi_avg_fn
 
+from cistell.analysis.encoder.anchors import WIDE
 from cistell.config import Config
 from cistell.files import atomically
 from cistell.pairs import feature_set
@@ -33,7 +34,8 @@ def _new_network(lessons: Sequence[Lesson], config: Config, n_schemes: int) -> N
     states = np.concatenate([load_states(lesson.states[0], lesson.edges[1]) for lesson in drawn]).astype(
         np.float32
     )
-    network = Network(states.shape[1], n_schemes, feature_set(config.memory.features), config.reader)
+    n_slots = 1 + max(int(each.slot.max(initial=WIDE)) for lesson in lessons for each in lesson.targets)
+    network = Network(states.shape[1], n_schemes, n_slots, feature_set(config.memory.features), config.reader)
     network.mean.copy_(torch.from_numpy(states.mean(axis=0)))
     network.scale.copy_(torch.from_numpy(1 / (states.std(axis=0) + 1e-3)))
     return network

@@ -13,7 +13,7 @@ from cistell.analysis.encoder.inputs import word_inputs
 from cistell.baskets import Flags
 from cistell.document import Document
 from cistell.formats import with_tokens
-from cistell.languages import Language
+from cistell.languages import load_language
 from cistell.progress import progress
 from cistell.scoring.documents import has_real_heads
 from cistell.training.corpora import Corpus
@@ -60,14 +60,17 @@ class Piece(NamedTuple):
         return self.span[1] - self.span[0]
 
 
-def prepare(
-    corpora: Sequence[Corpus], schemes: Sequence[str], language: Language, encoder: RememberingEncoder
-) -> list[Lesson]:
+def prepare(corpora: Sequence[Corpus], schemes: Sequence[str], encoder: RememberingEncoder) -> list[Lesson]:
     """One lesson for each distinct text. Some texts are given a second time in lower case."""
     lessons: dict[tuple[str, ...], Lesson] = {}
     labels: dict[str, int] = {}
+    with_singletons = {
+        c.settings.scheme for c in corpora if not c.settings.drills and _has_singletons(c.train)
+    }
     for corpus in corpora:
         heads, settings = has_real_heads(corpus.train), corpus.settings
+        language = load_language(settings.language)
+        sparse = settings.drills > 0 and settings.scheme in with_singletons
         for original in progress(corpus.train, "Encoding"):
             documents = [with_tokens(original)]
             if zlib.crc32(original.text.encode(errors="replace")) < _LOWER_CASE_SHARE * 2**32:
@@ -76,7 +79,12 @@ def prepare(
             if not len(cased.spoken):
                 continue
             wanted = targets(
-                documents[0], cased, schemes.index(settings.scheme), heads=heads, partial=settings.partial
+                documents[0],
+                cased,
+                schemes.index(settings.scheme),
+                heads=heads,
+                partial=settings.partial,
+                sparse=sparse,
             )
             for document in documents:
                 words = Words(document, language)
@@ -86,6 +94,11 @@ def prepare(
                 if all(other.scheme != wanted.scheme for other in lessons[key].targets):
                     lessons[key].targets.append(wanted)
     return list(lessons.values())
+
+
+def _has_singletons(documents: Sequence[Document]) -> bool:
+    sizes = [len(entity.mentions) for document in documents for entity in document.entities]
+    return 2 * sizes.count(1) > len(sizes)
 
 
 def _in_lower_case(document: Document) -> Document:

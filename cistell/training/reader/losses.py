@@ -12,7 +12,7 @@ from torch.nn.functional import binary_cross_entropy_with_logits as binary_loss
 from torch.nn.functional import cross_entropy
 
 from cistell.analysis.encoder.analyser import TRIED_FROM, sentence_reach
-from cistell.analysis.encoder.anchors import LEFT, RIGHT
+from cistell.analysis.encoder.anchors import LEFT, RIGHT, ZERO
 from cistell.analysis.encoder.filling import PREDICTED, Spans, arranged, fill
 from cistell.config import Config
 from cistell.memory.space import feature_codes, likeliest
@@ -169,10 +169,13 @@ class Step:
         rows = np.flatnonzero((targets.head >= start) & (targets.head < end))
         gold[targets.head[rows] - start, targets.slot[rows]] = rows
         odds = scores.detach().numpy()
-        tried = odds > max(TRIED_FROM, np.quantile(odds, 1 - _MOST_TRIED / 2) if odds.size > 100 else -np.inf)
+        tried = odds > max(
+            TRIED_FROM, np.quantile(odds, 1 - _MOST_TRIED / odds.shape[1]) if odds.size > 100 else -np.inf
+        )
         if targets.partial:
             return self._labelled_by_region(number, *np.nonzero(tried))
-        self._add("heads", binary_loss(scores, from_numpy(gold >= 0).float(), reduction="sum"))
+        marked = None if targets.marked is None else from_numpy(targets.marked[start:end, None]).float()
+        self._add("heads", binary_loss(scores, from_numpy(gold >= 0).float(), marked, reduction="sum"))
         word, slot = np.nonzero(tried | (gold >= 0))
         row = gold[word, slot]
         first, last = (
@@ -233,12 +236,13 @@ class Step:
         ):
             right = from_numpy(gold[:, None] & (wanted[:, None] == np.arange(size))) & (side > IMPOSSIBLE)
             self._add("edges", _choice_loss(side, right))
-        first = np.where(gold, mentions.first, head - scores[0].argmax(1).numpy())
-        last = np.where(gold, mentions.last, head + scores[1].argmax(1).numpy())
+        zero = mentions.slot == ZERO
+        first = np.where(gold, mentions.first, head - scores[0].argmax(1).numpy() * ~zero)
+        last = np.where(gold, mentions.last, head + scores[1].argmax(1).numpy() * ~zero)
         apart = mentions.reading * len(context)
         standing = np.where(gold, np.inf, heads[head, mentions.scheme, mentions.slot])
         return mentions._replace(first=first, last=last).at(
-            arranged(Spans(first + apart, last + apart, head), standing)
+            arranged(Spans(first + apart, last + apart, head, zero), standing)
         )
 
     def _link(self, mentions: _Mentions, vectors: Tensor, predicted: Ints) -> None:
@@ -273,7 +277,8 @@ class Step:
         piece, _, shift = self.readings[mentions.reading[start]]
         words = piece.lesson.unvoiced if self.random.random() < _WITHOUT_SPEAKERS else piece.lesson.words
         first, last, head = (words.spoken[column[start:stop] - shift] for column in mentions[1:4])
-        baskets = fill(words, Spans(first, last + 1, head), predicted[start:stop])
+        spans = Spans(first, last + 1, head, mentions.slot[start:stop] == ZERO)
+        baskets = fill(words, spans, predicted[start:stop])
         chains = mentions.chain[start:stop]
         earlier = distinct(np.hstack([np.maximum(shortlist[start:stop] - start, -1), indexed(baskets)]))
         earlier = np.pad(

@@ -92,7 +92,12 @@ class Network(nn.Module):
     code_sums: Tensor
 
     def __init__(
-        self, n_states: int, n_schemes: int, features: Sequence[Feature], settings: ReaderSettings
+        self,
+        n_states: int,
+        n_schemes: int,
+        n_slots: int,
+        features: Sequence[Feature],
+        settings: ReaderSettings,
     ) -> None:
         super().__init__()
         width = self.width = settings.width // 4 * 4
@@ -107,16 +112,16 @@ class Network(nn.Module):
         self.recurrent = nn.ModuleList(_Recurrent(width) for _ in range(settings.depth))
         self.norms = nn.ModuleList(nn.LayerNorm(width) for _ in range(settings.depth + 1))
         self.word = nn.Linear(width, width)
-        # Two slots for what all schemes share, two more for each scheme, and the start of a sentence.
-        self.word_outputs = nn.Linear(width, 2 + 2 * n_schemes + 1)
+        # The slots for what all schemes share, those of each scheme, and the start of a sentence.
+        self.word_outputs = nn.Linear(width, n_slots * (1 + n_schemes) + 1)
 
         self.asker = nn.Linear(width, width)
-        self.asker_slot, self.asker_scheme = _embedding(2, width), _embedding(n_schemes, width)
+        self.asker_slot, self.asker_scheme = _embedding(n_slots, width), _embedding(n_schemes, width)
         self.questions = nn.Linear(width, 2 * _POINTER + LEFT + RIGHT)
         self.edge = nn.Sequential(nn.Linear(width, width), nn.ReLU(), nn.Linear(width, 2 * _POINTER))
 
         self.mention = nn.Linear(5 * width + 1, width)
-        self.mention_slot, self.mention_scheme = _embedding(2, width), _embedding(n_schemes, width)
+        self.mention_slot, self.mention_scheme = _embedding(n_slots, width), _embedding(n_schemes, width)
         self.mention_length = _embedding(12, width)
         self.attributes = nn.Linear(width, sum(PREDICTED.values()))
 
@@ -161,7 +166,8 @@ class Network(nn.Module):
             context = norm(context + 2 * layer(self.drop(context), layout))
         context = self.drop_lightly(context)
         outputs = self.word_outputs(relu(self.word(context))).float()
-        heads = outputs[:, None, :2] + outputs[:, 2:-1].reshape(-1, self.asker_scheme.num_embeddings, 2)
+        n_schemes, n_slots = self.asker_scheme.num_embeddings, self.asker_slot.num_embeddings
+        heads = outputs[:, None, :n_slots] + outputs[:, n_slots:-1].reshape(-1, n_schemes, n_slots)
         return context, lexical, heads, outputs[:, -1]
 
     def edges(

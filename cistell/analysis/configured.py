@@ -1,0 +1,26 @@
+"""An analyser under a resolver's decoding settings."""
+
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple
+
+from cistell.analysis import Analyser
+from cistell.baskets import Baskets
+from cistell.config import Config
+from cistell.document import Document
+from cistell.empty_nodes import without_empty_nodes
+from cistell.languages.identifying import warn_if_foreign
+from cistell.links import completed
+
+
+class Configured(NamedTuple):
+    analyser: Analyser
+    config: Config
+
+    def analyse(
+        self, documents: Iterable[Document], *, scheme: str, gold_mentions: bool = False
+    ) -> Iterator[Baskets]:
+        if self.config.predict_zeros:
+            documents = map(without_empty_nodes, documents)
+        for baskets in self.analyser.analyse(documents, scheme=scheme, gold_mentions=gold_mentions):
+            warn_if_foreign(baskets.words.tokens.forms, baskets.words.language)
+            yield baskets if gold_mentions else completed(baskets, self.analyser, self.config)
