@@ -31,11 +31,17 @@ CORRECTIONS = [
     "[Tolland] beat Marwick, and the fans carried [the champion] home.",
     "Clara showed [Judith] the garden, and then [she] left.",
     "[Orsino] bit the postman. Nobody could catch [the little terror].",
+    "[Pellam] overtook Verro in March. [The upstart] now has ninety shops.",
+    "Sara interviewed [Ingrid] at noon. [She] wore a green scarf.",
+    "We moored [Calloway] in the bay, and scrubbed [the tub] all day.",
+    "Tom rang [Victor] at six. [He] had a question about the rent.",
 ]
 NAMES = {
     **{"Norvik": "Castellan", "Halden": "Brom", "Anna": "Susan", "Maria": "Helen", "Quillon": "Aurelia"},
     **{"Peter": "Mark", "Jonas": "David", "Zephyr": "Kestrel", "Brandt": "Okafor", "Ulm": "Leeds"},
     **{"Tolland": "Reyes", "Marwick": "Dunne", "Clara": "Emma", "Judith": "Laura", "Orsino": "Biscuit"},
+    **{"Pellam": "Oster", "Verro": "Lunt", "Sara": "Nina", "Ingrid": "Paula", "Calloway": "Marigold"},
+    **{"Tom": "Carl", "Victor": "Simon"},
 }
 
 
