@@ -71,7 +71,7 @@ def flatten(
     for entity in document.entities:
         spans = []
         for mention in entity.mentions:
-            first, stop = _main_part(mention)
+            first, stop = main_part(mention)
             span = before[first], before[stop]
             if span[0] == span[1]:
                 left_out["zero mentions" if mention.is_zero else NO_WORDS] += 1
@@ -93,7 +93,7 @@ def flatten(
     return [(sentence, words) for sentence, words in rows if words], chains
 
 
-def _main_part(mention: Mention) -> Span:
+def main_part(mention: Mention) -> Span:
     head = mention.head_word
     holding = (part for part in mention.words if head is not None and part[0] <= head < part[1])
     return next(holding, mention.words[0] if mention.words else (0, 0))

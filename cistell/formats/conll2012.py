@@ -32,7 +32,7 @@ def recognises(head: str) -> bool:
 
 
 def read(source: Source) -> Iterator[Document]:
-    for position, (title, sentences) in enumerate(_sections(source), 1):
+    for position, (title, sentences) in enumerate(sections(source), 1):
         rows = [row for sentence in sentences for row in sentence]
         try:
             document = _document(sentences, rows)
@@ -45,7 +45,7 @@ def read(source: Source) -> Iterator[Document]:
         yield replace(document, id=f"{name}_part{part}" if part else name, meta=meta, source=source.name)
 
 
-def _sections(source: Source) -> Iterator[tuple[str, list[list[Row]]]]:
+def sections(source: Source) -> Iterator[tuple[str, list[list[Row]]]]:
     """Each document's title and sentences."""
     title: str | None = None
     sentences: list[list[Row]] = [[]]
@@ -102,10 +102,10 @@ def _document(sentences: list[list[Row]], rows: list[Row]) -> Document:
     document = from_words(words, speakers=speakers)
     document = replace(document, tokens=replace(tokens_of(document), xpos=layer(TAG), lemmas=layer(LEMMA)))
     marks = [cells[-1] if len(cells) - 1 > (column or 0) else "-" for _, cells in rows]
-    return replace(document, entities=group(document, _find_mentions(marks)))
+    return replace(document, entities=group(document, find_mentions(marks)))
 
 
-def _find_mentions(marks: Sequence[str]) -> list[Found]:
+def find_mentions(marks: Sequence[str]) -> list[Found]:
     found: list[Found] = []
     unclosed: dict[str, list[tuple[int, int]]] = {}
     brackets = (
@@ -133,7 +133,7 @@ def write(documents: Iterable[Document], left_out: LeftOut) -> Iterator[str]:
         sentences, chains = flatten(document, left_out)
         brackets = [
             (spans[i], label, label)
-            for label, spans in zip(_labels(document.entities), chains, strict=True)
+            for label, spans in zip(entity_numbers(document.entities), chains, strict=True)
             for i in untangled([(span,) for span in spans], left_out)
         ]
         marks = mark(brackets, "|")
@@ -155,7 +155,7 @@ def write(documents: Iterable[Document], left_out: LeftOut) -> Iterator[str]:
         yield "\n".join([*lines, "#end document\n"])
 
 
-def _labels(entities: Sequence[Entity]) -> list[str]:
+def entity_numbers(entities: Sequence[Entity]) -> list[str]:
     """The official scorer reads only numbers."""
     labels = [entity.label or "" for entity in entities]
     are_usable = all(re.fullmatch(r"0|[1-9][0-9]*", label) for label in labels) and len({*labels}) == len(
