@@ -80,7 +80,7 @@ def figures(model: cistell.Resolver, corpora: Path) -> Iterator[tuple[str, float
     for half in ("tuning", "held-out"):
         yield (
             f"everyday, {half} (%)",
-            100 * np.mean([holds(case, model(case["input"])) for case in everyday(half)]),
+            100 * np.mean([holds(case, model(case["input"])) for case in everyday("en", half)]),
         )
 
 

@@ -158,7 +158,7 @@ def test_shipped_models_are_small_and_have_a_card(name):
 
 
 def test_everyday_cases(en):
-    assert np.mean([holds(case, en(case["input"])) for case in everyday("held-out")]) >= 0.93
+    assert np.mean([holds(case, en(case["input"])) for case in everyday("en", "held-out")]) >= 0.93
 
 
 @pytest.mark.slow
