@@ -42,7 +42,7 @@ def without_score(resolver: cistell.Resolver) -> cistell.Resolver:
     blind.memory = replace(
         memory,
         instances=lambda pairs: memory.instances(pairs)[:, 1:],
-        classifier=memory.classifier.from_arrays(arrays, **memory.classifier.get_params()),
+        classifier=memory.classifier.from_arrays(arrays, n_neighbors=resolver.config.memory.k),
     )
     return blind
 

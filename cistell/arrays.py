@@ -1,10 +1,21 @@
-"""Joining arrays that arrive in batches."""
+"""What NumPy does too slowly for a sentence, or with too much memory for a book."""
 
 from collections.abc import Iterable, Sequence
+from functools import cache
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
+
+
+def among(values: NDArray[Any], codes: tuple[int, ...]) -> NDArray[np.bool_]:
+    """`np.isin` for an attribute's values, by one look-up."""
+    return _table(codes)[values]
+
+
+@cache
+def _table(codes: tuple[int, ...]) -> NDArray[np.bool_]:
+    return np.isin(np.arange(np.iinfo(np.int8).max), codes)
 
 
 def joined(batches: Iterable[Sequence[NDArray[Any]]]) -> list[NDArray[Any]]:

@@ -8,6 +8,7 @@ from typing import Any, TypeVar, cast
 import numpy as np
 from numpy.typing import NDArray
 
+from cistell.arrays import among
 from cistell.attributes import Kind, WordClass
 from cistell.document import Mention
 from cistell.words import Ints, Words, intern
@@ -155,13 +156,13 @@ class Baskets:
     @cached_property
     def specifier(self) -> Ints:
         """The position of the article, demonstrative, possessive or quantifier that opens it, or -1."""
-        opens = np.isin(self.words.word_class[self.first], _SPECIFIERS) & (self.first < self.head)
+        opens = among(self.words.word_class[self.first], _SPECIFIERS) & (self.first < self.head)
         return np.where(opens, self.first, -1)
 
     @cached_property
     def possessed(self) -> Flags:
         """Whether a possessor stands before the head."""
-        owners = np.isin(self.words.word_class, (WordClass.POSSESSIVE, WordClass.GENITIVE))
+        owners = among(self.words.word_class, (WordClass.POSSESSIVE, WordClass.GENITIVE))
         before = np.concatenate([[0], np.cumsum(owners)])
         return before[self.head] > before[self.first]
 
@@ -189,7 +190,7 @@ class Baskets:
         """The run of content words around the head: a name without its title, a noun with its adjectives."""
         words = self.words
         at = np.arange(len(words))
-        content = np.isin(words.word_class, (WordClass.OPEN, WordClass.NUMERAL))
+        content = among(words.word_class, (WordClass.OPEN, WordClass.NUMERAL))
         run_first = np.maximum.accumulate(np.where(content, 0, at + 1))
         run_stop = np.minimum.accumulate(np.where(content, len(at), at)[::-1])[::-1]
         # A title may be the head of a name, so the run is looked for on both sides of the head.

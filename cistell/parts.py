@@ -2,9 +2,12 @@
 
 import copy
 import math
+from collections.abc import Mapping
 from dataclasses import replace
 from functools import partial
 from typing import Any
+
+from numpy.typing import NDArray
 
 from cistell.analysis import Analyser
 from cistell.config import Config, MemorySettings
@@ -67,19 +70,20 @@ def speaking(analyser: Any, language: str) -> Analyser:
     return other
 
 
-def build_classifier(settings: MemorySettings, seed: int = 0) -> Any:
-    """An unfitted estimator."""
+def build_classifier(settings: MemorySettings, seed: int, arrays: Mapping[str, NDArray[Any]]) -> Any:
+    """The metric's estimator, which holds these arrays or, if there are none, is unfitted."""
+    params: dict[str, Any] = {"n_neighbors": settings.k}
     if settings.metric == "learned":
-        from cistell.memory.learned import PrecedentClassifier
+        from cistell.memory.precedents import Precedents
 
-        return PrecedentClassifier(settings.k, settings.precedents, seed)
+        params |= {"n_precedents": settings.precedents, "random_state": seed}
+        return Precedents.from_arrays(arrays, **params) if arrays else Precedents(**params)
     from cistell.memory.overlap import OverlapClassifier
 
     numeric = tuple(column for column, each in enumerate(feature_set(settings.features)) if each.numeric)
     # Saturated, so that the long distances of a book are not far from every stored pair.
-    return OverlapClassifier(
-        n_neighbors=settings.k, weights=settings.votes, alpha=settings.decay, numeric=numeric, saturate=True
-    )
+    params |= {"weights": settings.votes, "alpha": settings.decay, "numeric": numeric, "saturate": True}
+    return OverlapClassifier.from_arrays(arrays, **params) if arrays else OverlapClassifier(**params)
 
 
 def build_memory(model: Model) -> Memory:
@@ -95,9 +99,7 @@ def build_memory(model: Model) -> Memory:
 
 def _trained_memory(model: Model) -> Memory:
     settings = model.config.memory
-    classifier = build_classifier(settings, model.config.seed)
-    if model.memory:
-        classifier = classifier.from_arrays(model.memory, **classifier.get_params())
+    classifier = build_classifier(settings, model.config.seed, model.memory)
     features = feature_set(settings.features)
     if settings.metric == "overlap":
         if model.memory:

@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from cistell.arrays import among
 from cistell.attributes import PERSONAL_PRONOUNS, Gender, Number
 from cistell.config import GrowthSettings
 from cistell.growth.evidence import Evidence
@@ -35,7 +36,7 @@ def head_match_pronoun(evidence: Evidence, settings: GrowthSettings) -> Links:
     """As head-match, and link each personal or possessive pronoun to the nearest noun that agrees with it."""
     b = evidence.baskets
     antecedents = head_match(evidence, settings).antecedent
-    pronouns = b.is_pronoun & np.isin(b.head_class, PERSONAL_PRONOUNS)
+    pronouns = b.is_pronoun & among(b.head_class, PERSONAL_PRONOUNS)
     for gender in Gender:
         for number in Number:
             agrees = ~b.is_pronoun & (not gender or np.isin(b.gender, (0, gender)))

@@ -8,6 +8,7 @@ from collections.abc import Callable
 
 import numpy as np
 
+from cistell.arrays import among
 from cistell.attributes import EntityType, Gender, Number, WordClass
 from cistell.baskets import Baskets
 from cistell.registry import Registry
@@ -28,7 +29,7 @@ def gender(b: Baskets) -> Claims:
     certain = b.words.listed("gender", b.head)
     titled = b.is_name & (b.words.word_class[b.first] == WordClass.TITLE)
     certain = np.where(titled, b.words.listed("gender", b.first), np.where(b.is_name, 0, certain))
-    claimed = np.isin(certain, (Gender.MASCULINE, Gender.FEMININE)) & ~b.coordinated
+    claimed = among(certain, (Gender.MASCULINE, Gender.FEMININE)) & ~b.coordinated
     return _one_subject(np.where(claimed, certain, -1))
 
 

@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from cistell.arrays import among
 from cistell.attributes import PERSONAL_PRONOUNS, EntityType, Gender, Kind, Number, Role, WordClass
 from cistell.baskets import Baskets
 from cistell.pairs.features import Values, answer, feature, mention_feature
@@ -69,7 +70,7 @@ _PRONOUN_TYPE = _by_class(
 def pronoun_class(b: Baskets) -> Ints:
     """The head's word class, with zeros and the pronouns that are spelt as articles (`la vio`) as personal."""
     alone = b.is_pronoun & (b.first == b.head) & (b.words.listed("person", b.head) > 0)
-    personal = alone & np.isin(b.head_class, (WordClass.DEFINITE_ARTICLE, WordClass.PREPOSITION))
+    personal = alone & among(b.head_class, (WordClass.DEFINITE_ARTICLE, WordClass.PREPOSITION))
     if b.verb_person is not None:
         personal |= b.kind == Kind.ZERO
     return np.where(
@@ -131,7 +132,7 @@ FORMS = (
 @mention_feature(FORMS)
 def form(b: Baskets) -> Values:
     """The form of the mention, with the personal pronouns apart."""
-    personal = b.is_pronoun & np.isin(b.derived(pronoun_class), PERSONAL_PRONOUNS)
+    personal = b.is_pronoun & among(b.derived(pronoun_class), PERSONAL_PRONOUNS)
     personal &= (b.words.listed("person", b.head) > 0) | (b.kind == Kind.ZERO)
     plural = b.number == Number.PLURAL
     opener = b.words.word_class[b.first]
@@ -244,7 +245,7 @@ def attrib_a(b: Baskets) -> Values:
 def attrib_b(b: Baskets) -> Values:
     """A name that directly follows a common noun (`the river Ebro`)."""
     after_noun = (_word_before(b, "word_class") == WordClass.OPEN) & (_word_before(b, "noun") >= 0)
-    return b.is_name & after_noun & np.isin(b.role, (Role.APPOSITION, Role.MODIFIER))
+    return b.is_name & after_noun & among(b.role, (Role.APPOSITION, Role.MODIFIER))
 
 
 @mention_feature()

@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from cistell.arrays import among
 from cistell.attributes import EntityType, WordClass
 from cistell.baskets import Baskets, Flags
 from cistell.pairs.features import Values, answer, feature, mention_feature, packed, share_a_value
@@ -94,7 +95,7 @@ def is_a(b: Baskets, m1: Ints, m2: Ints) -> Values:
 @mention_feature(_NE_TYPES)
 def ne(b: Baskets) -> Values:
     """The type of named entity; null for a mention that is no name, date or number."""
-    named = b.is_name | np.isin(b.entity_type, (EntityType.TIME, EntityType.NUMBER)) & ~b.is_pronoun
+    named = b.is_name | among(b.entity_type, (EntityType.TIME, EntityType.NUMBER)) & ~b.is_pronoun
     known = (b.entity_type > EntityType.UNKNOWN) & (b.entity_type < EntityType.OTHER)
     return np.where(named, np.where(known, b.entity_type, EntityType.OTHER), 0)
 

@@ -6,6 +6,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from cistell.arrays import among
 from cistell.attributes import EntityType, Gender, Kind, Number, Role, WordClass
 from cistell.baskets import Baskets, Flags
 from cistell.document import Mention
@@ -98,7 +99,7 @@ def _gender(words: Words, spans: Spans, kind: Ints, entity_type: Ints, predicted
     first_name = words.listed("name_gender", head)
     titled = words.word_class[first] == WordClass.TITLE
     of_name = np.where(opener > 0, opener, np.where(titled, 0, first_name))
-    animate = np.isin(entity_type, (EntityType.PERSON, EntityType.ANIMAL, EntityType.UNKNOWN))
+    animate = among(entity_type, (EntityType.PERSON, EntityType.ANIMAL, EntityType.UNKNOWN))
     gender = np.where(kind == Kind.NAME, of_name, own)
     if words.language.traits.grammatical_gender:
         of_noun = np.where(kind == Kind.NOMINAL, predicted, 0)

@@ -7,6 +7,7 @@ import numpy as np
 from cistell.analysis.encoder.anchors import CONTENT, DETERMINERS, WIDE, ZERO, anchors
 from cistell.analysis.encoder.filling import PREDICTED, Spans
 from cistell.analysis.syntax import SyntaxAnalyser
+from cistell.arrays import among
 from cistell.attributes import PERSONAL_PRONOUNS, Attribute, EntityType, Gender, Kind, Number, WordClass
 from cistell.baskets import Flags
 from cistell.document import Document, Entity, Mention
@@ -57,7 +58,7 @@ def targets(
     last = np.maximum(np.searchsorted(words.spoken, stop) - 1, places[1])
     marked = None
     if sparse:
-        marked = ~np.isin(words.word_class[words.spoken], CONTENT)
+        marked = ~among(words.word_class[words.spoken], CONTENT)
         for start, end in zip(places[0], last, strict=True):
             marked[start : end + 1] = True
     return Targets(scheme, places[0], last, places[1], slot, chain, attributes, weights, partial, marked)
@@ -66,13 +67,13 @@ def targets(
 def _guessed_kind(words: Words, spans: Spans) -> Ints:
     first, stop, head, zero = spans
     classes = words.word_class
-    alone = (stop - first == 1) & ~np.isin(classes[head], CONTENT)
+    alone = (stop - first == 1) & ~among(classes[head], CONTENT)
     name = words.capitalised[head]
     if words.language.traits.capital_nouns:
-        after_determiner = np.bincount(words.form[1:], np.isin(classes[:-1], DETERMINERS), len(words)) > 0
+        after_determiner = np.bincount(words.form[1:], among(classes[:-1], DETERMINERS), len(words)) > 0
         known = (words.listed("name_gender", head) > 0) | (classes[first] == WordClass.TITLE)
         name = name & (known | (~after_determiner[words.form[head]] & (first == head)))
-    pronoun = np.isin(classes[head], PERSONAL_PRONOUNS) | alone | zero
+    pronoun = among(classes[head], PERSONAL_PRONOUNS) | alone | zero
     return np.select([pronoun, name], [Kind.PRONOUN, Kind.NAME], Kind.NOMINAL)
 
 
@@ -105,7 +106,7 @@ def _attributes(
 
     if words.language.traits.grammatical_gender:
         # Articles show what the word lists of nouns cannot, and only people speak or are spoken to.
-        article = np.isin(words.word_class[first], DETERMINERS) & (
+        article = among(words.word_class[first], DETERMINERS) & (
             words.word_class[first] != WordClass.POSSESSIVE
         )
         for name in ("gender", "number"):
@@ -129,5 +130,5 @@ def _attributes(
     telling = personal & (listed[0] > 0)
     of_chain[chain[telling]] = listed[0][telling]
     learn("gender", np.where(values[:, _COLUMN["kind"]] == Kind.NAME, of_chain[chain], -1))
-    learn("gender", np.where(np.isin(listed[0], (Gender.MASCULINE, Gender.FEMININE)), listed[0], -1))
+    learn("gender", np.where(among(listed[0], (Gender.MASCULINE, Gender.FEMININE)), listed[0], -1))
     return values, weights
