@@ -68,7 +68,9 @@ class Grammar:
         self.cast = {row.split()[0]: row.split()[1:] for row in self.lists["cast"]}
         self.spelling = [(re.compile(a), b) for a, b in (r.split(" -> ") for r in self.lists["spelling"])]
         self.pronouns, self.common = set(self.lists["pronoun"]), set(self.lists["common"])
-        self.head = re.compile(rf"\*|(?<!\S)\w\S*(?=, | \(| (?:{'|'.join(self.lists['postmodifier'])})\b)")
+        self.head = re.compile(
+            rf"\*|(?<!\S)\w[^\s*]*(?=, | \(| (?:{'|'.join(self.lists['postmodifier'])})\b)"
+        )
         self._short = re.compile(rf"\b({_LABEL}):(\w+)({'|'.join(self.lists['genitive'])})?")
         self.templates = [self._short.sub(self._bracket, line) for line in self.lists["template"]]
 
