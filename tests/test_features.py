@@ -79,6 +79,13 @@ OF_PAIRS = {
         "[Ana Reis]name [Dr. Reis]name": "m2 in m1",
         "[the poet Ana Reis]name [Ana Reis]name": "equal",
     },
+    "alias_match": {
+        "[the *mayor , Ana Reis] spoke . [Reis]name left": "one within the other",
+        "[the *mayor , Ana Reis] spoke . [the *cook , Ivo Reis] left": "overlap",
+        "[the *mayor , Ana Reis] spoke . [Ivo]name left": "different",
+        "[the *mayor of Oslo] spoke . [Oslo]name slept": NA,
+        "[Ana Reis]name spoke . [Reis]name left": NA,
+    },
     "counter_match": {
         "[two ships] [the 2 boats]": YES,
         "[*figure 1] [*figure 2]": NO,

@@ -1,14 +1,18 @@
 """Features of the mentions' words and their meanings."""
 
+from itertools import takewhile
+
 import numpy as np
 
 from cistell.arrays import among
-from cistell.attributes import EntityType, WordClass
+from cistell.attributes import EntityType, Kind, WordClass
 from cistell.baskets import Baskets, Flags
 from cistell.pairs.features import Values, answer, feature, mention_feature, packed, share_a_value
 from cistell.words import Ints, intern
 
 _NE_TYPES = ("null", "person", "organization", "location", "date", "number", "other")
+_ALIAS_REACH = 24
+_BEFORE_ALIAS = (WordClass.OPEN, WordClass.PUNCTUATION, WordClass.QUOTE)
 
 
 def _lexical(b: Baskets) -> Flags:
@@ -165,6 +169,34 @@ def name_match(b: Baskets, m1: Ints, m2: Ints) -> Values:
     codes = _containment(b.name_words, m1, m2)
     family = (codes == _CONTAINMENT.index("overlap")) & _same(b.name_words[:, 0], m1, m2)
     return np.where(family, len(_CONTAINMENT), codes)
+
+
+def _aliases(b: Baskets) -> Ints:
+    """The words of a name, or of the first name that stands in apposition inside a noun phrase; last first."""
+    classes, forms = b.words.word_class.tolist(), b.words.form.tolist()
+    proper = b.words.capitalised & (b.words.word_class == WordClass.OPEN)
+    if b.words.language.traits.capital_nouns:
+        # Only a first name, or a word after another with a capital, can be told from a noun.
+        proper &= (b.words.listed("name_gender") > 0) | np.roll(proper, 1)
+    aliases = b.name_words.copy()
+    for row in np.flatnonzero((b.kind == Kind.NOMINAL) & ~b.coordinated).tolist():
+        stop = min(int(b.stop[row]), int(b.head[row]) + _ALIAS_REACH)
+        for at in range(int(b.head[row]) + 1, stop):
+            if classes[at] == WordClass.RELATIVE:
+                break
+            follows_name = at - 1 > b.head[row] and proper[at - 1]
+            if proper[at] and not follows_name and classes[at - 1] in _BEFORE_ALIAS:
+                words = [forms[word] for word in takewhile(proper.__getitem__, range(at, stop))][::-1][:4]
+                aliases[row, : len(words)] = words
+                break
+    return aliases
+
+
+@feature(("not applicable", "different", "overlap", "one within the other"))
+def alias_match(b: Baskets, m1: Ints, m2: Ints) -> Values:
+    """How two names relate, where one or both stand inside a noun phrase (`el alcalde, Luis Mora`)."""
+    codes = _containment(b.derived(_aliases), m1, m2)
+    return np.where(b.is_name[m1] & b.is_name[m2], 0, np.clip(codes - 2, 0, 3))
 
 
 @feature()

@@ -3,7 +3,7 @@
 import tomllib
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache
 
 from cistell.languages import Language
@@ -22,14 +22,20 @@ class Scheme:
     name_modifiers: bool
     whole_appositions: bool
     genitive_inside: bool
+    relative_clauses: bool = True
+    reflexives: bool = True
+    inner_appositions: bool = False
+    label_stops: bool = False
     only_types: Sequence[str] = ()
     also_hypernyms: Sequence[str] = ()
 
 
 def load_schemes(language: Language) -> Registry[Scheme]:
     tables = tomllib.loads((language.folder / "schemes.toml").read_text(encoding="utf-8-sig"))
-    schemes = Registry[Scheme]("scheme")
-    schemes.update({name: Scheme(**switches) for name, switches in tables.items()})
+    schemes = Registry[Scheme](f"{language.name} scheme")
+    for name, switches in tables.items():
+        like = switches.pop("like", None)
+        schemes[name] = replace(schemes[like], **switches) if like else Scheme(**switches)
     return schemes
 
 

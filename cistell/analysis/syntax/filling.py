@@ -7,8 +7,9 @@ import numpy as np
 
 from cistell.analysis.syntax.meaning import Referent, describe, describe_all
 from cistell.analysis.syntax.mentions import Phrase, antecedent, conjuncts
+from cistell.analysis.syntax.subjects import clause, person_and_number
 from cistell.analysis.syntax.tree import Tree
-from cistell.attributes import EntityType, Kind, Number, Role
+from cistell.attributes import EntityType, Gender, Kind, Number, Role
 from cistell.baskets import Baskets
 from cistell.document import ROOT, Mention
 
@@ -30,35 +31,52 @@ _ROLES = {
     "compound": Role.MODIFIER,
     "amod": Role.MODIFIER,
 }
-_COLUMNS = (*Referent._fields, "role", "apposed_to", "predicated_of", "relative_to")
+_COLUMNS = (
+    *Referent._fields,
+    "role",
+    "apposed_to",
+    "predicated_of",
+    "relative_to",
+    "verb",
+    "depth",
+    "verb_person",
+)
 
 
 def fill(tree: Tree, phrases: Sequence[Phrase], given: Sequence[Mention] | None = None) -> Baskets:
-    heads = {phrase.top: phrase.head for phrase in phrases}
-    referents = describe_all(tree, (phrase.head for phrase in phrases))
-    rows = []
-    for phrase in phrases:
+    spoken = [phrase for phrase in phrases if not phrase.zero]
+    heads = {phrase.top: phrase.head for phrase in spoken}
+    unspoken = {clause(tree, phrase.head): phrase.head for phrase in phrases if phrase.zero}
+    referents = describe_all(tree, (phrase.head for phrase in spoken))
+
+    def of_zero(phrase: Phrase) -> tuple[int, ...]:
+        person, number = person_and_number(tree, phrase.head)
+        entity_type = EntityType.PERSON if person in (1, 2) else EntityType.UNKNOWN
+        verb = clause(tree, phrase.head)
+        place = (verb, tree.depth[verb] + 1, person)
+        return Kind.ZERO, entity_type, Gender.UNKNOWN, number, Role.SUBJECT, -1, -1, -1, *place
+
+    def of_phrase(phrase: Phrase) -> tuple[int, ...]:
+        top = phrase.top
         referent = _coordination(tree, phrase, referents) if phrase.coordinated else referents[phrase.head]
         links = (heads.get(target, -1) for target in _renamed(tree, phrase))
         apposed, predicated, relative = (-1 if at == phrase.head else at for at in links)
         if apposed >= 0 and not _may_be_apposed(tree, phrase.head, apposed, referent, referents[apposed]):
             apposed = -1
-        rows.append((*referent, _role(tree, phrase.top), apposed, predicated, relative))
+        if predicated < 0 and tree.relation[top] == "attr" and not _is_denied(tree, top):
+            predicated = unspoken.get(tree.parent[top], -1)
+        if relative >= 0 and tree.words.language.traits.grammatical_gender:
+            referent = referents[relative]._replace(kind=Kind.PRONOUN)  # it agrees with its noun
+        return *referent, _role(tree, top), apposed, predicated, relative, tree.verb[top], tree.depth[top], 0
+
+    rows = [of_zero(phrase) if phrase.zero else of_phrase(phrase) for phrase in phrases]
     columns = np.array(rows, dtype=np.int64).reshape(-1, len(_COLUMNS)).T.copy()
-    first, stop, head, top, coordinated = np.array(phrases, dtype=np.int64).reshape(-1, 5).T.copy()
-    attributes: dict[str, Any] = dict(zip(_COLUMNS, columns, strict=True))
-    verb, depth = (np.array(values, dtype=np.int64)[top] for values in (tree.verb, tree.depth))
-    return Baskets(
-        tree.words,
-        first,
-        stop,
-        head,
-        coordinated=coordinated > 0,
-        verb=verb,
-        depth=depth,
-        given=given,
-        **attributes,
-    )
+    spans = np.array(phrases, dtype=np.int64).reshape(-1, len(Phrase._fields)).T.copy()
+    first, stop, head, _, coordinated, _, node = spans
+    attributes: dict[str, Any] = dict(zip(_COLUMNS, columns, strict=True), node=node)
+    if not tree.words.language.traits.agreement:
+        attributes |= {"node": None, "verb_person": None}
+    return Baskets(tree.words, first, stop, head, coordinated=coordinated > 0, given=given, **attributes)
 
 
 def _coordination(tree: Tree, phrase: Phrase, referents: dict[int, Referent]) -> Referent:
@@ -117,12 +135,15 @@ def _renamed(tree: Tree, phrase: Phrase) -> tuple[int, int, int]:
     return apposed, predicated, antecedent(tree, at)
 
 
+def _is_denied(tree: Tree, predicate: int) -> bool:
+    around = tree.children[tree.parent[predicate]] + tree.children[predicate]
+    return any(tree.form[at] in tree.lists["negations"] for at in around)
+
+
 def _subject(tree: Tree, predicate: int) -> int:
     """What a predicate is said to be, or -1, as where that is denied."""
     verb = tree.parent[predicate]
-    if verb == ROOT or any(
-        tree.form[at] in tree.lists["negations"] for at in tree.children[verb] + tree.children[predicate]
-    ):
+    if verb == ROOT or _is_denied(tree, predicate):
         return -1
     subject = tree.child(verb, ("obj",)) if tree.relation[predicate] == "xcomp" else -1
     if subject < 0:

@@ -22,24 +22,10 @@ _NAMED_TYPES = {
     }.items()
     for label in labels.split()
 }
-_FEATURES = {
-    "Number=Sing": Number.SINGULAR,
-    "Number=Plur": Number.PLURAL,
-    "Number=Ptan": Number.PLURAL,
-    "Gender=Masc": Gender.MASCULINE,
-    "Gender=Fem": Gender.FEMININE,
-    "Gender=Neut": Gender.NEUTER,
-}
 _PENN_NUMBERS = {"NN": Number.SINGULAR, "NNP": Number.SINGULAR, "NNS": Number.PLURAL, "NNPS": Number.PLURAL}
 _PARTS = (WordClass.NUMERAL, WordClass.QUANTIFIER)
 # What may be `he` or `she`.
 _ANIMATE = (EntityType.UNKNOWN, EntityType.PERSON, EntityType.ANIMAL)
-
-
-def _feature(tree: Tree, at: int, name: str) -> int:
-    features = tree.feats[at]
-    start = features.find(name + "=")
-    return _FEATURES.get(features[start:].partition("|")[0], 0) if start >= 0 else 0
 
 
 def kind(tree: Tree, at: int) -> Kind:
@@ -76,7 +62,8 @@ def word_type(tree: Tree, at: int) -> int:
             return EntityType.PERSON if entry.gender else entry.entity_type or named
     if form in tree.lists["place adverbs"]:
         return EntityType.PLACE
-    human = entry.person in (1, 2) or entry.gender in (Gender.MASCULINE, Gender.FEMININE)
+    natural = not tree.words.language.traits.grammatical_gender
+    human = entry.person in (1, 2) or (natural and entry.gender in (Gender.MASCULINE, Gender.FEMININE))
     return EntityType.PERSON if human or form in tree.lists["indefinite persons"] else EntityType.UNKNOWN
 
 
@@ -109,14 +96,30 @@ def gender(tree: Tree, at: int, entity_type: int) -> int:
         return gender(tree, whole, entity_type)
     entry = tree.entry[at]
     mention_kind = kind(tree, at)
+    if tree.words.language.traits.grammatical_gender:
+        personal_name = mention_kind == Kind.NAME and entity_type == EntityType.PERSON
+        return (personal_name and _name_gender(tree, at)) or _grammatical_gender(tree, at, mention_kind)
     if mention_kind == Kind.PRONOUN:
         thing = entry.word_class == WordClass.DEMONSTRATIVE and entry.number == Number.SINGULAR
         return Gender.NEUTER if thing or entity_type == EntityType.PLACE else entry.gender
     if entity_type not in _ANIMATE:
-        return _feature(tree, at, "Gender") or Gender.NEUTER
+        return tree.feature(at, "Gender") or Gender.NEUTER
     if mention_kind != Kind.NAME:
-        return entry.gender or _feature(tree, at, "Gender")
-    words = name_words(tree, at)
+        return entry.gender or tree.feature(at, "Gender")
+    return _name_gender(tree, at)
+
+
+def _grammatical_gender(tree: Tree, at: int, mention_kind: Kind) -> int:
+    """A noun's own gender, or else its article's. A possessive agrees with what is owned, so its form decides."""
+    if mention_kind == Kind.PRONOUN:
+        return tree.entry[at].gender
+    own = 0 if mention_kind == Kind.NAME else tree.entry[at].gender or tree.feature(at, "Gender")
+    article = tree.child(at, ("det",))
+    return own or (tree.feature(article, "Gender") if article >= 0 else Gender.UNKNOWN)
+
+
+def _name_gender(tree: Tree, at: int) -> int:
+    words, entry = name_words(tree, at), tree.entry[at]
     titles = [word for word in words if word < at or is_title(tree, word)]
     for title in titles:
         if tree.entry[title].gender:
@@ -136,7 +139,7 @@ def number(tree: Tree, at: int, entity_type: int) -> int:
     if tree.tag[at] == "NUM":
         one = entity_type == EntityType.TIME or tree.words.language.lemma(tree.form[at]) == "1"
         return Number.SINGULAR if one else Number.UNKNOWN
-    tagged = _feature(tree, at, "Number") or _PENN_NUMBERS.get(tree.xpos[at], 0)
+    tagged = tree.feature(at, "Number") or _PENN_NUMBERS.get(tree.xpos[at], 0)
     if mention_kind != Kind.NAME:
         return tagged or entry.number
     # `the United Nations` may be `it` or `they`.

@@ -1,6 +1,5 @@
 """Which stretches of a tree are mentions."""
 
-from bisect import bisect_left, bisect_right
 from collections import Counter
 from collections.abc import Iterator
 from itertools import accumulate
@@ -8,11 +7,11 @@ from typing import NamedTuple
 
 from cistell.analysis.syntax.conventions import Scheme
 from cistell.analysis.syntax.meaning import word_type
-from cistell.analysis.syntax.pleonastic import is_pleonastic
-from cistell.analysis.syntax.tree import NOMINAL_TAGS, Tree, place
+from cistell.analysis.syntax.pleonastic import is_empty, is_pleonastic
+from cistell.analysis.syntax.subjects import Zero, zeros
+from cistell.analysis.syntax.tree import NOMINAL_TAGS, VERBAL_TAGS, Tree
 from cistell.attributes import EntityType, WordClass
-from cistell.document import ROOT, Mention
-from cistell.errors import CistellError
+from cistell.document import ROOT
 
 _PERSONAL = (WordClass.PERSONAL, WordClass.POSSESSIVE, WordClass.REFLEXIVE)
 _ARGUMENTS = frozenset({"nsubj", "obj", "iobj", "obl", "nmod", "agent"})
@@ -35,6 +34,12 @@ class Phrase(NamedTuple):
     head: int
     top: int  # the word by which it hangs in the tree; the head, unless that was given
     coordinated: bool = False
+    zero: bool = False  # the unspoken subject of the verb that it covers
+    node: int = -1  # a zero's empty node, if the input has one
+
+    @classmethod
+    def of_zero(cls, zero: Zero) -> "Phrase":
+        return cls(zero.verb, zero.verb + 1, zero.verb, zero.verb, zero=True, node=zero.node)
 
 
 def conjuncts(tree: Tree, at: int) -> list[int]:
@@ -64,7 +69,7 @@ def find_phrases(tree: Tree, scheme: Scheme) -> list[Phrase]:
         if finder.is_head(at):
             for phrase in finder.phrases(at):
                 spans.setdefault((phrase.first, -phrase.stop), phrase)
-    return [spans[span] for span in sorted(spans)]
+    return sorted([*spans.values(), *map(Phrase.of_zero, zeros(tree))], key=lambda p: (p.first, -p.stop))
 
 
 class _Finder:
@@ -82,6 +87,8 @@ class _Finder:
         ]
         self.quotes = [0, *accumulate(form == '"' for form in tree.form)]
         self.sentence = tree.words.sentence.tolist()
+        self.repaired = "repairs" in tree.lists["rules"]
+        self.may_be_extraposed = "extraposition" in tree.lists["rules"]
 
     def is_head(self, at: int) -> bool:
         tree = self.tree
@@ -90,13 +97,17 @@ class _Finder:
         if at in tree.words.tokens.empty or (mark and tree.child(at, ("nummod",)) < 0):
             return False
         if word_class in _PERSONAL and tag not in ("NOUN", "PROPN", "NUM"):
-            return not is_pleonastic(tree, at)
+            wanted = self.scheme.reflexives or word_class != WordClass.REFLEXIVE
+            return wanted and not is_pleonastic(tree, at)
         if tag == "ADV":
             locates = tree.form[at] in tree.lists["place adverbs"] and relation != "expl"
             return locates and self.scheme.place_adverbs
         if tag in ("PRON", "DET") and relation != "det":
             return self._is_pronoun(at)
-        if relation in _NEVER_HEADS or (relation == "appos" and self.scheme.whole_appositions):
+        swallowed = (
+            relation == "appos" and self.scheme.whole_appositions and not self.scheme.inner_appositions
+        )
+        if relation in _NEVER_HEADS or swallowed:
             return False
         if tag not in NOMINAL_TAGS:  # `the poor`
             return tag in ("ADJ", "X") and relation in _ARGUMENTS and tree.child(at, ("det", "poss")) >= 0
@@ -114,9 +125,10 @@ class _Finder:
     def _is_pronoun(self, at: int) -> bool:
         tree = self.tree
         word_class = tree.entry[at].word_class
-        if antecedent(tree, at) >= 0:
+        tagged_relative = self.repaired and word_class == WordClass.RELATIVE and tree.tag[at] == "PRON"
+        if tagged_relative or antecedent(tree, at) >= 0:
             return self.scheme.relative_pronouns
-        if tree.relation[at] in _NEVER_HEADS or tree.relation[at] == "expl":
+        if tree.relation[at] in _NEVER_HEADS or tree.relation[at] == "expl" or is_empty(tree, at):
             return False
         if word_class == WordClass.DEMONSTRATIVE:
             return self.scheme.demonstratives
@@ -177,7 +189,12 @@ class _Finder:
             if tree.relation[child] in _BEFORE_HEAD:
                 first = min(first, tree.extent[0][child])
             elif tree.relation[child] in ("case", "nsubj", "cc", "mark"):
-                break
+                # The article is part of the phrase, and `vom` cannot be cut.
+                return (
+                    child
+                    if child == first - 1 and tree.form[child] in tree.lists["fused articles"]
+                    else first
+                )
         return first
 
     def _last(self, at: int) -> int:
@@ -187,7 +204,9 @@ class _Finder:
             relation = tree.relation[child]
             if child < at or relation == "punct":
                 continue
-            if relation in ("conj", "cc"):
+            if relation in ("conj", "cc") or (relation == "relcl" and not self.scheme.relative_clauses):
+                break
+            if self.may_be_extraposed and self._has_verb_between(last, tree.extent[0][child]):
                 break
             genitive = relation == "case" and self.scheme.genitive_inside
             apposed = relation == "appos" and self.scheme.whole_appositions
@@ -206,6 +225,9 @@ class _Finder:
                 last += 2
         return last
 
+    def _has_verb_between(self, last: int, first: int) -> bool:
+        return any(tag in VERBAL_TAGS for tag in self.tree.tag[last + 1 : first])
+
     def _closed(self, first: int, last: int, head: int) -> Phrase:
         """The phrase with the partners of its brackets and quotation marks, where they stand next to it."""
         form, stop = self.tree.form, last + 1
@@ -221,46 +243,6 @@ class _Finder:
                 stop += 1
             elif excess < 0 and first > sentence.first and form[first - 1] == opener:
                 first -= 1
+        if self.scheme.label_stops and (first, stop + 1) == sentence[:2] and form[stop] == ".":
+            stop += self.tree.words.tokens.forms[head].isupper()
         return Phrase(first, stop, head, head)
-
-
-def given_phrases(tree: Tree) -> tuple[list[Phrase], list[Mention]]:
-    """The document's own mentions, each span once, and their phrases."""
-    document = tree.words.document
-    by_words = {mention.words: mention for mention in (_on_tokens(tree, m) for m in document.mentions)}
-    mentions = sorted(by_words.values(), key=lambda m: (m.words[0][0], -m.words[-1][1], m.words))
-    # A corpus without heads names each mention's first word in their place.
-    real_heads = any(mention.head_word not in (None, mention.words[0][0]) for mention in mentions)
-
-    def lowness(at: int) -> tuple[bool, bool, int, bool]:
-        is_mark = tree.relation[at] == "punct"
-        return at in tree.words.tokens.empty, is_mark, tree.depth[at], tree.tag[at] not in NOMINAL_TAGS
-
-    phrases = []
-    for mention in mentions:
-        inside = [at for first, stop in mention.words for at in range(first, stop)]
-        top = min(inside, key=lowness)
-        head = mention.head_word if real_heads and mention.head_word is not None else top
-        first, stop = inside[0], inside[-1] + 1
-        if not first <= tree.parent[head] < stop:
-            top = head
-        coordinated = any(member < stop for member in conjuncts(tree, top))
-        phrases.append(Phrase(first, stop, head, top, coordinated))
-    return phrases, mentions
-
-
-def _on_tokens(tree: Tree, mention: Mention) -> Mention:
-    """A mention that is known by its characters alone, on the tokens that it touches."""
-    if mention.words:
-        return mention
-    document, tokens = tree.words.document, tree.words.tokens
-    words = [
-        (bisect_right(tokens.ends, start), bisect_left(tokens.starts, end)) for start, end in mention.parts
-    ]
-    if any(first >= stop for first, stop in words):
-        raise CistellError(
-            f"The mention at characters {mention.start}-{mention.end} of {place(document)} "
-            "covers no word. Correct its offsets or remove it."
-        )
-    head = None if mention.head is None else bisect_right(tokens.ends, mention.head[0])
-    return mention._replace(words=tuple(words), head_word=head)

@@ -1,22 +1,26 @@
 """Running a spaCy pipeline over text of any length, in chunks that depend on that text alone."""
 
 import re
+import warnings
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import accumulate, pairwise
 from typing import Any
 
+from cistell.analysis.syntax.conventions import rule_words
+from cistell.analysis.syntax.multiwords import as_written, spread
 from cistell.analysis.syntax.tree import Parse
 from cistell.document import NO_HEAD, ROOT, Document, Sentence, Tokens
-from cistell.errors import CistellError
+from cistell.errors import CistellError, CistellWarning
 from cistell.inputs import VISIBLE, in_sentences
-from cistell.languages import normalise
+from cistell.languages import Language, normalise
 from cistell.languages.typography import BLANK
 
 _CHUNK = 1000  # tokens; a longer sentence is parsed in pieces
 _BATCH = 8
 # spaCy's tokenizer takes quadratic time over a long run without spaces.
-_RUN = re.compile(rf"[^{BLANK}]{{1,500}}")
+_LONGEST = 500
+_RUN = re.compile(rf"[^{BLANK}]{{1,{_LONGEST}}}")
 _PARAGRAPH_BREAK = re.compile(r"(?>\r\n|[\r\n\x85\u2028])[^\S\r\n]*+[\r\n\x85\u2028]|\u2029")
 _SENTENCE_END = re.compile(r"[.!?]+")
 
@@ -54,7 +58,7 @@ class ParsedDocument(Document):
 
 
 class Parser:
-    def __init__(self, pipeline: str) -> None:
+    def __init__(self, pipeline: str, language: Language) -> None:
         import spacy
 
         try:
@@ -66,18 +70,29 @@ class Parser:
             ) from error
         if "parser" not in self._nlp.pipe_names:
             raise CistellError(f"The spaCy pipeline {pipeline!r} has no parser. Choose one that has.")
+        if self._nlp.lang not in (language.code, "xx"):
+            warnings.warn(
+                f"The spaCy pipeline {pipeline!r} is for the language {self._nlp.lang!r}, but the config is for "
+                f"{language.code!r}. Set `language` and `analyser.pipeline` to match.",
+                CistellWarning,
+                stacklevel=2,
+            )
+        self._language = language
+        self._own_tokens = "own_tokens" in rule_words(language)["rules"]
+        self._read_as = dict(pair.split("=") for pair in rule_words(language)["read as"])
 
     def parse_text(self, document: Document) -> tuple[Document, Parse]:
         """The document with tokens and sentences, and its parse."""
         text = document.text
-        starts, ends = self._tokenize(text)
-        tokens = Tokens([text[start:end] for start, end in zip(starts, ends, strict=True)], starts, ends)
+        tokens = self._language.words(text) if self._own_tokens else self._tokenize(text)
+        starts, ends, written = tokens.starts, tokens.ends, self._written(tokens)
         breaks = [
             at for at in range(1, len(starts)) if _PARAGRAPH_BREAK.search(text, ends[at - 1], starts[at])
         ]
         paragraphs = [0, *breaks, len(tokens)]
-        chunks = [chunk for bounds in pairwise(paragraphs) for chunk in _cut(tokens, range(*bounds))]
-        parse, firsts = self._parse(tokens, chunks, None)
+        chunks = [chunk for bounds in pairwise(paragraphs) for chunk in _cut(written, *bounds)]
+        parse, firsts = self._parse(written, chunks, None)
+        parse = self._spread(parse, tokens, written)
         opening = set(paragraphs)
         sentences = [
             Sentence(a, b, opens_paragraph=a in opening) for a, b in pairwise([*firsts, len(tokens)])
@@ -95,17 +110,24 @@ class Parser:
     def parse_tokens(self, tokens: Tokens, sentences: Sequence[Sentence]) -> Parse:
         """The parse of these very words and sentences. Empty nodes stay outside the tree."""
         chunks: list[list[int]] = []
-        firsts = set()
+        firsts, written = set(), self._written(tokens)
         for sentence in sentences:
-            visible = [at for at in range(sentence.first, sentence.stop) if at not in tokens.empty]
-            for piece in _cut(tokens, visible):
+            for piece in _cut(written, sentence.first, sentence.stop):
                 firsts.add(piece[0])
                 if not chunks or len(chunks[-1]) + len(piece) > _CHUNK:
                     chunks.append([])
                 chunks[-1] += piece
-        return self._parse(tokens, chunks, firsts)[0]
+        return self._spread(self._parse(written, chunks, firsts)[0], tokens, written)
 
-    def _tokenize(self, text: str) -> tuple[list[int], list[int]]:
+    def _written(self, tokens: Tokens) -> Tokens:
+        if not (self._own_tokens and tokens.multiwords):
+            return tokens
+        return as_written(tokens, lambda form: [piece.text for piece in self._nlp.tokenizer(form[:_LONGEST])])
+
+    def _spread(self, parse: Parse, tokens: Tokens, written: Tokens) -> Parse:
+        return parse if written is tokens else spread(parse, tokens, written, self._language)
+
+    def _tokenize(self, text: str) -> Tokens:
         # The pipeline never sees the white space, so line breaks and odd spaces cannot sway it.
         starts, ends = [], []
         seen: dict[str, list[tuple[int, int]]] = {}
@@ -116,12 +138,14 @@ class Parser:
             for start, end in seen[run]:
                 starts.append(offset + start)
                 ends.append(offset + end)
-        return starts, ends
+        return Tokens([text[start:end] for start, end in zip(starts, ends, strict=True)], starts, ends)
 
     def _doc(self, tokens: Tokens, chunk: Sequence[int], firsts: set[int] | None) -> Any:
         from spacy.tokens import Doc
 
         words = [normalise(tokens.forms[at]) or "_" for at in chunk]
+        if self._read_as:
+            words = [self._read_as.get(word.lower(), word) for word in words]
         spaces = [tokens.ends[at] != tokens.starts[following] for at, following in pairwise(chunk)]
         starts: Any = None if firsts is None else [at in firsts for at in chunk]
         return Doc(self._nlp.vocab, words=words, spaces=[*spaces, False], sent_starts=starts)
@@ -144,12 +168,13 @@ class Parser:
         return Parse(upos, xpos, feats, heads, deprels, names), found
 
 
-def _cut(tokens: Tokens, positions: Sequence[int]) -> Iterator[Sequence[int]]:
+def _cut(tokens: Tokens, start: int, end: int) -> Iterator[Sequence[int]]:
     """Pieces of bounded length, which end where a sentence seems to if there is such a place."""
 
     def ends_sentence(at: int) -> bool:
         return bool(_SENTENCE_END.fullmatch(tokens.forms[at])) and tokens.forms[at + 1][:1].isalnum()
 
+    positions = [at for at in range(start, end) if at not in tokens.empty]
     first = 0
     while len(positions) - first > _CHUNK:
         stops = range(first + _CHUNK, first + _CHUNK // 2, -1)

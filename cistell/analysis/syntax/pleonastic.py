@@ -12,6 +12,8 @@ def is_pleonastic(tree: Tree, at: int) -> bool:
     if tree.relation[at] == "expl":
         return tree.entry[at].word_class != WordClass.REFLEXIVE
     verb = tree.parent[at]
+    if is_empty(tree, at):
+        return True
     if tree.form[at] not in tree.lists["dummy pronouns"] or verb == ROOT:
         return False
     if tree.relation[at] == "obj":
@@ -33,6 +35,12 @@ def is_pleonastic(tree: Tree, at: int) -> bool:
     return lemma in tree.lists["verbs of cost"] and any(
         _is_infinitive(tree, clause) for clause in _clauses(tree, verb, tree.child(verb, ("obj",)))
     )
+
+
+def is_empty(tree: Tree, at: int) -> bool:
+    """Whether the pronoun is listed as referring to nothing, alone (`rien`) or with a word beside it (`il_y`)."""
+    listed, around = tree.lists["empty pronouns"], ((at, at + 1), (max(at - 1, 0), at + 1), (at, at + 2))
+    return bool(listed) and any("_".join(tree.form[first:stop]) in listed for first, stop in around)
 
 
 def _clauses(tree: Tree, verb: int, complement: int) -> list[int]:

@@ -1,8 +1,10 @@
-"""Bring both label sets to one shape: that of Universal Dependencies, with the copula as a verb.
+"""Bring every label set to one shape: that of Universal Dependencies, with the copula as a verb.
 
 In UD a predicate noun heads its clause, so its phrase is not a subtree. Here it is an `attr` of the copula.
 """
 
+from cistell.analysis.syntax.repairs import repair
+from cistell.analysis.syntax.tiger import ONLY_TIGER, from_tiger
 from cistell.analysis.syntax.tree import NOMINAL_TAGS, VERBAL_TAGS, Tree
 from cistell.attributes import EntityType, WordClass
 from cistell.document import ROOT
@@ -34,13 +36,22 @@ _OF_CLAUSE = frozenset(
 
 def relabel(tree: Tree) -> None:
     labels = set(tree.relation)
-    universal = not labels & _ONLY_CLEARNLP and any(":" in label or label in _ONLY_UD for label in labels)
+    repaired = "repairs" in tree.lists["rules"]
+    universal = repaired or any(":" in label or label in _ONLY_UD for label in labels)
     plain = {label: _RENAMED.get(label, label.partition(":")[0]) for label in labels}
     tree.relation = [plain[label] for label in tree.relation]
-    if universal:
+    if labels & ONLY_TIGER:
+        from_tiger(tree)
+    elif universal and not labels & _ONLY_CLEARNLP:
         for at in [at for at, relation in enumerate(tree.relation) if relation == "cop"]:
             _raise_copula(tree, at)
-        return
+    else:
+        _from_clearnlp(tree)
+    if repaired:
+        repair(tree)
+
+
+def _from_clearnlp(tree: Tree) -> None:
     for at in tree.top_down():
         _flatten_coordination(tree, at)
     for at in tree.top_down():

@@ -6,12 +6,21 @@ from functools import cached_property
 from typing import NamedTuple
 
 from cistell.analysis.syntax.conventions import rule_words
+from cistell.attributes import Gender, Number
 from cistell.document import ROOT, Document
 from cistell.errors import CistellError
 from cistell.words import Words
 
 NOMINAL_TAGS = frozenset({"NOUN", "PROPN", "PRON", "NUM", "SYM"})
 VERBAL_TAGS = frozenset({"VERB", "AUX"})
+_FEATURES = {
+    "Number=Sing": Number.SINGULAR,
+    "Number=Plur": Number.PLURAL,
+    "Number=Ptan": Number.PLURAL,
+    "Gender=Masc": Gender.MASCULINE,
+    "Gender=Fem": Gender.FEMININE,
+    "Gender=Neut": Gender.NEUTER,
+} | {f"Person={person}": person for person in (1, 2, 3)}
 
 
 def place(document: Document) -> str:
@@ -55,7 +64,8 @@ class Tree:
         self.tag = list(parse.upos)
         self.xpos, self.feats, self.names = parse.xpos, parse.feats, parse.names
         self.parent = [max(head, ROOT) for head in parse.heads]
-        self.relation = [label.lower() for label in parse.deprels]
+        self.label = [label.lower() for label in parse.deprels]
+        self.relation = list(self.label)
         spelling = words.spelling.tolist()
         lower = [form.lower() for form in words.spellings]
         entries = [words.language.entry(form) for form in lower]
@@ -95,6 +105,12 @@ class Tree:
             if self.relation[child] in relations:
                 return child
         return -1
+
+    def feature(self, at: int, name: str) -> int:
+        """The `Gender`, `Number` or `Person` that the morphology gives a word, or 0."""
+        features = self.feats[at]
+        start = features.find(name + "=")
+        return _FEATURES.get(features[start:].partition("|")[0], 0) if start >= 0 else 0
 
     def is_hyphen(self, at: int) -> bool:
         """Whether this is a hyphen that touches the words on both sides."""
