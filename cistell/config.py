@@ -233,6 +233,9 @@ def for_decoding(
         own, *bases = lineage(config)
         recipes = [(shipped("models") / path.stem).is_dir() for path, _ in bases]
         changed = applied(trained, [own, *bases[: recipes.index(True) if any(recipes) else None]])
+    if changed.language != trained.language and changed.analyser.name == trained.analyser.name == "syntax":
+        # The stored pairs hold no words, so another language's parser can ask about them.
+        trained = replace(trained, language=changed.language, analyser=changed.analyser)
     before, after = (_flat(spelt_out(each).to_dict()) for each in (trained, changed))
     for name, value in after.items():
         if value != before[name] and name.split(".")[0] not in (*DECODING, "corpora"):

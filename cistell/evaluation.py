@@ -4,11 +4,12 @@ from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from typing import Any
 
-from cistell.document import Document
+from cistell.document import Document, Entity, Mention, Span
 from cistell.errors import CistellError
 from cistell.progress import progress
 from cistell.resolver import Resolver
 from cistell.scoring import Scores, score
+from cistell.scoring.documents import has_real_heads
 
 
 def evaluate(
@@ -35,8 +36,8 @@ def check_key(documents: Iterable[Document]) -> list[Document]:
 
 def resolve_key(resolver: Resolver, key: list[Document], *, raw: bool = False) -> list[Document]:
     check_key(key)
-    if raw and resolver.config.mentions == "gold":
-        raise CistellError("Raw text has no gold mentions. Leave out --raw or --mentions gold.")
+    if raw and (mentions := resolver.config.mentions) != "predicted":
+        raise CistellError(f"Raw text has no gold mentions. Leave out --raw or --mentions {mentions}.")
     inputs = [replace(doc, tokens=None, sentences=(), entities=(), links=()) for doc in key] if raw else key
     return list(progress(resolver.pipe(inputs), "Resolving", len(key)))
 
@@ -51,4 +52,28 @@ def score_response(
 ) -> Scores:
     untokenised = raw or any(doc.tokens is None for doc in key)
     scoring.setdefault("singletons", resolver.config.singletons)
+    if resolver.config.mentions == "completed":
+        if resolver.config.predict_zeros:
+            raise CistellError(
+                'mentions = "completed" needs the key\'s empty nodes. Leave out --predict-zeros.'
+            )
+        heads = has_real_heads(key)
+        key = [_completed(*pair, heads=heads) for pair in zip(key, response, strict=True)]
     return score(key, response, by_characters=untokenised, **scoring)
+
+
+def _completed(key: Document, response: Document, *, heads: bool) -> Document:
+    """The key, with the mentions that the analyser added to its own as singletons."""
+
+    def place(mention: Mention) -> Sequence[Span]:
+        return mention.parts if key.tokens is None else mention.words
+
+    marked = set(map(place, key.mentions))
+    added = (mention for mention in response.mentions if place(mention) not in marked)
+    entities = list(key.entities)
+    for mention in added:
+        plain = mention if heads else mention._replace(head=None, head_word=None)
+        entities.append(
+            Entity(len(entities), (plain if key.tokens else plain._replace(words=(), head_word=None),))
+        )
+    return replace(key, entities=entities)

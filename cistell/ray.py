@@ -85,7 +85,7 @@ def resolve_dataset(
     Without a number of `workers`, Ray adds them while it has free cores.
     """
     resolver = Recipe(model, settings).load()
-    if resolver.config.mentions == "gold":
+    if resolver.config.mentions != "predicted":
         raise CistellError('Rows hold plain text, with no gold mentions. Use mentions="predicted".')
     # One large file is read as one block, which would keep one worker busy and the others idle.
     return dataset.repartition(target_num_rows_per_block=rows_per_block).map_batches(

@@ -11,7 +11,7 @@ import numpy as np
 
 from cistell.analysis import Analyser
 from cistell.analysis.configured import Configured
-from cistell.analysis.given import analyse
+from cistell.analysis.given import analyse, baskets_of
 from cistell.baskets import Baskets
 from cistell.config import Config, for_decoding
 from cistell.document import Document
@@ -61,6 +61,9 @@ class Resolver:
             predict_zeros=predict_zeros,
             min_confidence=min_confidence,
         )
+        if other.config.language != self.config.language:
+            other.model = replace(self.model, config=other.config)
+            other.analyser = build_analyser(other.model)
         return other
 
     def __call__(
@@ -94,10 +97,8 @@ class Resolver:
         return (self(text) for text in texts)
 
     def analyse(self, documents: Iterable[Document]) -> Iterator[Baskets]:
-        gold = self.config.mentions == "gold"
-        return Configured(self.analyser, self.config).analyse(
-            documents, scheme=self.config.scheme, gold_mentions=gold
-        )
+        config = self.config
+        return baskets_of(documents, Configured(self.analyser, config), config.scheme, config.mentions)
 
     def grow(self, evidence: Evidence) -> Links:
         links = STRATEGIES[self.config.growth.strategy].grow(evidence, self.config.growth)

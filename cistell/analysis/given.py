@@ -1,6 +1,6 @@
 """Baskets that respect what the caller knows: each span that they name is a mention, exactly as given."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import fields, replace
 from typing import Any
 
@@ -8,7 +8,7 @@ import numpy as np
 
 from cistell import inputs
 from cistell.analysis import Analyser
-from cistell.attributes import EntityType
+from cistell.attributes import EntityType, Kind
 from cistell.baskets import Baskets
 from cistell.config import Config
 from cistell.document import Document, Entity, Span
@@ -18,14 +18,44 @@ from cistell.growth.hints import Hints, contradiction
 from cistell.inputs import Input
 
 
+def baskets_of(
+    documents: Iterable[Document], analyser: Analyser, scheme: str, mentions: str
+) -> Iterator[Baskets]:
+    """The baskets of each document's `predicted`, `gold` or `completed` mentions."""
+    found = analyser.analyse(documents, scheme=scheme, gold_mentions=mentions != "predicted")
+    return (_completed(each, analyser, scheme) for each in found) if mentions == "completed" else found
+
+
+def _completed(baskets: Baskets, analyser: Analyser, scheme: str) -> Baskets:
+    """The gold mentions and those that the analyser finds besides, for a corpus that marks no singletons."""
+
+    def read(document: Document, gold: bool) -> Baskets:
+        return next(analyser.analyse([document], scheme=scheme, gold_mentions=gold))
+
+    document = baskets.words.document
+    found = read(document, False)
+    taken = {key for row in range(len(baskets)) for key in _identities(baskets, row)}
+    unmatched = (found.mention(row) for row in range(len(found)) if taken.isdisjoint(_identities(found, row)))
+    # A zero that has no empty node cannot stand in a key.
+    added = [mention for mention in unmatched if mention.words[0][0] < mention.words[0][1]]
+    marked = [*map(baskets.mention, range(len(baskets))), *added]
+    return read(replace(document, entities=[Entity(n, (m,)) for n, m in enumerate(marked)], links=()), True)
+
+
+def _identities(baskets: Baskets, row: int) -> tuple[object, object]:
+    """Two mentions are one if they share their span, or their head and whether they are coordinations."""
+    first, stop, head = baskets.shown[row]
+    return range(first, stop), (head, bool(baskets.coordinated[row]))
+
+
 def analyse(given: Input, analyser: Analyser, config: Config) -> tuple[Baskets, Hints | None]:
     """The baskets, and the hints as rows of them."""
 
-    def read(document: Document, gold: bool = False) -> Baskets:
-        return next(analyser.analyse([document], scheme=config.scheme, gold_mentions=gold))
+    def read(document: Document, mentions: str = "predicted") -> Baskets:
+        return next(baskets_of([document], analyser, config.scheme, mentions))
 
     document = inputs.document_of(given)
-    text, gold = document.text, config.mentions == "gold"
+    text, source = document.text, config.mentions
     same, different = _groups(given.same, text, "same"), _groups(given.different, text, "different")
     if clash := contradiction(same, different):
         one, other = (f"{text[start:end][:40]!r} at {(start, end)}" for start, end in clash)
@@ -36,11 +66,11 @@ def analyse(given: Input, analyser: Analyser, config: Config) -> tuple[Baskets, 
     hinted = inputs.spans_of({span for group in same + different for span in group}, text, "the hints")
     mentions = None if given.mentions is None else inputs.spans_of(given.mentions, text, "mentions")
     if not hinted and mentions is None and given.tokens is None and given.speakers is None:
-        return read(document, gold), None
+        return read(document, source), None
 
     turns = inputs.turns_of(given.speakers, document)
     baskets = None
-    if document.tokens is None and mentions is None and not turns and not gold:
+    if document.tokens is None and mentions is None and not turns and source == "predicted":
         # Hints seldom cut a word, and then one reading serves for the tokens and the mentions.
         baskets = read(document)
         if not all(inputs.words_of(baskets.words.tokens, span) for span in hinted):
@@ -49,12 +79,12 @@ def analyse(given: Input, analyser: Analyser, config: Config) -> tuple[Baskets, 
         spans = [*hinted, *(mentions or ())]
         document = inputs.segmented(document, spans, turns, lambda plain: read(plain).words.document)
         document = inputs.spoken(document, turns)
-        baskets = read(document, gold) if mentions is None else read(_marked(document, spans), True)
+        baskets = read(document, source) if mentions is None else read(_marked(document, spans), "gold")
     if not hinted:
         return baskets, None
     rows = _rows(baskets)
     if missing := [span for span in hinted if span not in rows]:
-        added = read(_marked(baskets.words.document, missing), True)
+        added = read(_marked(baskets.words.document, missing), "gold")
         baskets = _merged(baskets, added, {rows[span] for span in hinted if span in rows})
         rows = _rows(baskets)
     if baskets.doubtful is not None:
@@ -101,7 +131,8 @@ def _merged(found: Baskets, added: Baskets, hinted: set[int]) -> Baskets:
     for each in fields(Baskets):
         ours, theirs = getattr(found, each.name), getattr(added, each.name)
         if isinstance(ours, np.ndarray):
-            theirs = np.zeros((len(added), *ours.shape[1:]), ours.dtype) if theirs is None else theirs
+            if theirs is None:
+                theirs = np.full((len(added), *ours.shape[1:]), -(each.name == "node"), ours.dtype)
             columns[each.name] = np.concatenate([ours, theirs])[order]
     if found.given is not None:
         mentions: Sequence[Any] = [*found.given, *(added.given or ())]
@@ -113,7 +144,7 @@ def _twin(found: Baskets, added: Baskets, row: int) -> int:
     """The found mention that this one redraws, as `heron` does `the grey heron`; or -1."""
     first, stop, head = added.first[row], added.stop[row], added.head[row]
     around = np.flatnonzero((found.first <= head) & (head < found.stop))
-    around = around[found.coordinated[around] == added.coordinated[row]]
+    around = around[(found.coordinated[around] == added.coordinated[row]) & (found.kind[around] != Kind.ZERO)]
     core_first, core_stop = (edge[around] for edge in found.core)
     shares_head = (first <= found.head[around]) & (found.head[around] < stop)
     person = found.is_name[around] & (found.entity_type[around] == EntityType.PERSON) & added.is_name[row]

@@ -70,7 +70,7 @@ class Worker:
     def __init__(self, recipe: Recipe) -> None:
         self._resolver = resolver = recipe.load()
         self._writer = FORMATS[recipe.format].writer if recipe.format else None
-        self.facts = Facts(_fingerprint(resolver, recipe.format), resolver.config.mentions == "gold")
+        self.facts = Facts(_fingerprint(resolver, recipe.format), resolver.config.mentions != "predicted")
 
     def outcomes(self, tasks: Iterable[Task]) -> Iterator[Outcome]:
         return map(self._outcome, tasks)

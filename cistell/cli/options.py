@@ -51,8 +51,8 @@ _OPTIONS: dict[str, dict[str, Any]] = {
     },
     "--mentions": {
         "metavar": "gold",
-        "type": _one_of("source of mentions", ("predicted", "gold")),
-        "help": "link the input's own mentions (default: predicted)",
+        "type": _one_of("source of mentions", ("predicted", "gold", "completed")),
+        "help": "link the input's own mentions; completed adds the analyser's to them (default: predicted)",
     },
     "--min-confidence": {
         "metavar": "P",

@@ -9,6 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from cistell.analysis import Analyser
+from cistell.analysis.given import baskets_of
 from cistell.baskets import Baskets, Flags
 from cistell.config import Config
 from cistell.document import Document
@@ -36,7 +37,7 @@ def labelled(
 ) -> Iterator[Labelled]:
     """Each document's baskets, as the analyser finds them, with the gold chain of each."""
     heads, missed = has_real_heads(documents), 0
-    found = analyser.analyse(documents, scheme=scheme, gold_mentions=mentions == "gold")
+    found = baskets_of(documents, analyser, scheme, mentions)
     for document, baskets in zip(documents, progress(found, "Analysing", len(documents)), strict=True):
         chains, unaligned = gold_chains(baskets, document, heads=heads)
         missed += unaligned
