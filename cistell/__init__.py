@@ -10,7 +10,7 @@ from cistell.result import Result
 
 if TYPE_CHECKING:
     from cistell.batches import resolve_files
-    from cistell.comparison import compare
+    from cistell.comparison import ablate, compare
     from cistell.config import Config, load_config
     from cistell.evaluation import evaluate
     from cistell.explaining import explain
@@ -30,6 +30,7 @@ _MODULES = {
     "Config": "config",
     "Input": "inputs",
     "Resolver": "resolver",
+    "ablate": "comparison",
     "compare": "comparison",
     "evaluate": "evaluation",
     "explain": "explaining",
@@ -57,6 +58,7 @@ __all__ = [
     "Mention",
     "Resolver",
     "Result",
+    "ablate",
     "compare",
     "evaluate",
     "explain",

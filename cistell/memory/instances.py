@@ -1,6 +1,6 @@
 """The instance base: distinct instances with their class counts, the features' weights, and their index."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -14,22 +14,58 @@ N_BINS = 20
 MAX_BITS = 64
 
 
-def gain_ratio(codes: Array, labels: Array, *, numeric: bool) -> float:
-    """(H(C) - H(C|f)) / H(f), for a feature whose values are numbered in their sorted order."""
+def binned(codes: Array, *, numeric: bool) -> Array:
+    """What a feature's weight is computed from, given its values numbered in their sorted order."""
     n_values = int(codes.max()) + 1
-    if numeric and n_values > N_BINS:
-        sizes = [len(part) for part in np.array_split(np.arange(n_values), N_BINS)]
-        codes = np.repeat(np.arange(N_BINS), sizes)[codes]
-    joint = codes.astype(np.int64) * (int(labels.max()) + 1) + labels
-    split, classes = _entropy(np.bincount(codes)), _entropy(np.bincount(labels))
-    gain = split + classes - _entropy(np.unique_counts(joint).counts)
-    return gain / split if gain > 1e-14 else 0.0
+    if not numeric or n_values <= N_BINS:
+        return codes
+    sizes = [len(part) for part in np.array_split(np.arange(n_values), N_BINS)]
+    return np.repeat(np.arange(N_BINS), sizes)[codes]
 
 
-def _entropy(counts: Array) -> float:
+def gain_ratio(values: Array, classes: Array, both: Array) -> Array:
+    """(H(C) - H(C|f)) / H(f), from counts along the last axis: of each value, each class and each pair of them."""
+    split = _entropy(values)
+    gain = split + _entropy(classes) - _entropy(both)
+    return np.divide(gain, split, out=np.zeros_like(gain), where=gain > 1e-14)
+
+
+def _entropy(counts: Array) -> Array:
     # Sorted, so that features which differ only in their values' names get the very same weight.
-    shares = np.sort(counts[counts > 0]) / counts.sum()
-    return float(-(shares * np.log2(shares)).sum())
+    shares = np.sort(counts) / np.maximum(counts.sum(axis=-1, keepdims=True), 1)
+    return np.asarray(-(shares * np.log2(np.where(shares > 0, shares, 1))).sum(axis=-1))
+
+
+def _weight(codes: Array, labels: Array, classes: Array) -> float:
+    both = _numbered(codes.astype(np.int64) * len(classes) + labels)[1]
+    return float(gain_ratio(np.bincount(codes), classes, np.bincount(both)))
+
+
+def _numbered(column: Array) -> tuple[Array, Array]:
+    """The sorted distinct values, and the number of each item's value."""
+    if column.dtype.kind in "iu" and column.min() >= 0 and column.max() < 2**16:
+        # Small codes, as the features' are, can be counted, which is much quicker than sorting.
+        present = np.bincount(column.astype(np.intp, copy=False)) > 0
+        return np.flatnonzero(present), _compact((np.cumsum(present) - 1).clip(0))[column]
+    distinct = np.unique(column)
+    return distinct, _compact(np.searchsorted(distinct, column))
+
+
+def _distinct_rows(columns: Sequence[Array]) -> tuple[Array, Array]:
+    """One row for each distinct instance, in sorted order, and the instance of each row."""
+    keys, size = np.zeros(len(columns[0]), np.int64), 1
+    for column in columns:
+        n_values = int(column.max()) + 1
+        if size * n_values >= 2**63:
+            distinct, keys = np.unique(keys, return_inverse=True)
+            size = len(distinct)
+        keys *= n_values
+        keys += column
+        size *= n_values
+    distinct, instance_of = np.unique(keys, return_inverse=True)
+    rows = np.empty(len(distinct), np.intp)
+    rows[instance_of] = np.arange(len(keys))
+    return rows, instance_of
 
 
 def _compact(array: Array) -> Array:
@@ -50,22 +86,19 @@ class InstanceBase:
 
     @classmethod
     def learn(cls, rows: Array, labels: Array, numeric: Array) -> "InstanceBase":
-        distinct, columns = [], []
-        for column in rows.T:
-            column = np.ascontiguousarray(column)
-            distinct.append(np.unique(column))
-            columns.append(_compact(np.searchsorted(distinct[-1], column)))
-        values = np.concatenate(distinct).astype(np.float64)
+        distinct, columns = zip(*(_numbered(np.ascontiguousarray(column)) for column in rows.T), strict=True)
+        values = np.concatenate([each.astype(np.float64) for each in distinct])
         offsets = np.cumsum([0, *map(len, distinct)])
-        weights = np.array([gain_ratio(c, labels, numeric=n) for c, n in zip(columns, numeric, strict=True)])
+        classes = np.bincount(labels)
+        bins = (binned(column, numeric=flag) for column, flag in zip(columns, numeric, strict=True))
+        weights = np.array([_weight(codes, labels, classes) for codes in bins])
 
-        codes = np.ascontiguousarray(np.stack(columns).T)
-        packed = codes.view(f"V{codes.strides[0]}").ravel()
-        _, firsts, instance_of = np.unique(packed, return_index=True, return_inverse=True)
-        n_classes = int(labels.max()) + 1
+        firsts, instance_of = _distinct_rows(columns)
+        n_classes = len(classes)
         counts = np.bincount(instance_of * n_classes + labels, minlength=len(firsts) * n_classes)
         scales, caps = _prices(values, offsets, numeric, weights)
-        order, splits = tree.grow(codes[firsts].astype(np.int32), values, offsets, scales, caps)
+        codes = _interleaved(np.stack([column[firsts] for column in columns])).astype(np.int32)
+        order, splits = tree.grow(codes, values, offsets, scales, caps)
         kept = firsts[order]
         counts = _compact(counts.reshape(-1, n_classes)[order])
         return cls(values, offsets, numeric, weights, tuple(c[kept] for c in columns), counts, splits)

@@ -1,6 +1,6 @@
 """From annotated documents to a resolver."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from importlib.util import find_spec
 from pathlib import Path
@@ -8,6 +8,7 @@ from typing import Any
 
 from numpy.typing import NDArray
 
+from cistell.analysis import Analyser
 from cistell.baskets import Flags
 from cistell.config import Config, CorpusSettings, load_config
 from cistell.document import Document
@@ -19,7 +20,7 @@ from cistell.pairs import feature_set
 from cistell.parts import build_analyser, build_memory, check, speaking, spelt_out
 from cistell.resolver import Resolver
 from cistell.training.corpora import Corpus, configured_corpora, in_own_schemes, own_corpus
-from cistell.training.memorising import calibrated, described, labelled, memorise, sampled
+from cistell.training.memorising import Labelled, calibrated, described, labelled, memorise, sampled
 
 
 def train(
@@ -48,16 +49,10 @@ def train(
     analyser = build_analyser(model)
     if not STRATEGIES[config.growth.strategy].needs_memory:
         return Resolver(model, analyser)
-    corpora = in_own_schemes(corpora, config)
     if not model.memory:
-        complete = (corpus for corpus in corpora if not corpus.settings.partial)
-        found = (
-            labelled(speaking(analyser, c.settings.language), c.train, c.settings.scheme, config.mentions)
-            for c in complete
-        )
-        model = memorise(model, (document for documents in found for document in documents))
+        model = memorise(model, examples_of(corpora, analyser, config))
     held_out: dict[str, dict[str, list[Document]]] = {}
-    for corpus in corpora:
+    for corpus in in_own_schemes(corpora, config):
         if corpus.dev:
             by_scheme = held_out.setdefault(corpus.settings.language, {})
             by_scheme.setdefault(corpus.settings.scheme, []).extend(corpus.dev)
@@ -65,6 +60,14 @@ def train(
     for language, by_scheme in held_out.items():
         weights |= calibrated(Resolver(model, speaking(analyser, language)), by_scheme).calibration
     return Resolver(replace(model, calibration=weights), analyser)
+
+
+def examples_of(corpora: list[Corpus], analyser: Analyser, config: Config) -> Iterator[Labelled]:
+    """The documents whose pairs fill an overlap memory."""
+    for corpus in in_own_schemes(corpora, config):
+        own = corpus.settings
+        if not own.partial:
+            yield from labelled(speaking(analyser, own.language), corpus.train, own.scheme, config.mentions)
 
 
 def train_analyser(config: Config, corpora: list[Corpus], checkpoint: Path | None = None) -> Model:
