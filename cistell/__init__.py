@@ -9,6 +9,7 @@ from cistell.errors import CistellError, CistellWarning
 from cistell.result import Result
 
 if TYPE_CHECKING:
+    from cistell.agreement import agree
     from cistell.batches import resolve_files
     from cistell.comparison import ablate, compare
     from cistell.config import Config, load_config
@@ -19,6 +20,7 @@ if TYPE_CHECKING:
     from cistell.pairs import feature, mention_feature
     from cistell.resolver import Resolver, load
     from cistell.scoring import score
+    from cistell.statistics import stats
     from cistell.training import train
     from cistell.training.teaching import teach
 
@@ -31,6 +33,7 @@ _MODULES = {
     "Input": "inputs",
     "Resolver": "resolver",
     "ablate": "comparison",
+    "agree": "agreement",
     "compare": "comparison",
     "evaluate": "evaluation",
     "explain": "explaining",
@@ -41,6 +44,7 @@ _MODULES = {
     "read": "formats",
     "resolve_files": "batches",
     "score": "scoring",
+    "stats": "statistics",
     "teach": "training.teaching",
     "train": "training",
     "write": "formats",
@@ -59,6 +63,7 @@ __all__ = [
     "Resolver",
     "Result",
     "ablate",
+    "agree",
     "compare",
     "evaluate",
     "explain",
@@ -69,6 +74,7 @@ __all__ = [
     "read",
     "resolve_files",
     "score",
+    "stats",
     "teach",
     "train",
     "write",

@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any, Protocol
 
 from cistell.cli import options
+from cistell.document import Document
 from cistell.errors import CistellError
 
 _STYLES = {
@@ -34,6 +35,17 @@ def add(parser: ArgumentParser) -> None:
     either("--json", dest="to", action="store_const", const="json", help="the same as --to json")
     text = "write the report to a file; may be repeated, for several styles"
     parser.add_argument("-o", "--output", action="append", default=[], metavar="FILE", help=text)
+
+
+def corpora(arguments: Namespace, paths: Iterable[str]) -> dict[str, Iterable[Document]]:
+    """Each path's documents, under the name that heads its column."""
+    from cistell.formats import iter_read
+
+    named: dict[str, Iterable[Document]] = {}
+    for number, path in enumerate(paths, 1):
+        name = f"{path} ({number})" if path in named else path
+        named[name] = iter_read(path, arguments.source, encoding=arguments.encoding)
+    return named
 
 
 def writer(arguments: Namespace, read: Iterable[str]) -> Callable[[Report], None]:

@@ -57,7 +57,7 @@ def has_words(doc: Document) -> bool:
 
 def check_words(key: Document, response: Document) -> None:
     """Empty nodes may differ: a response may predict its own."""
-    for n, (ours, theirs) in enumerate(zip_longest(_words(key), _words(response))):
+    for n, (ours, theirs) in enumerate(zip_longest(surface_words(key), surface_words(response))):
         if ours != theirs:
             raise CistellError(
                 f"The words differ in {describe(response)}, first at word {n + 1}{_sentence(key, n)}: "
@@ -79,7 +79,7 @@ def check_text(key: Document, response: Document) -> None:
         )
 
 
-def _words(doc: Document) -> list[str]:
+def surface_words(doc: Document) -> list[str]:
     return (
         [form for i, form in enumerate(doc.tokens.forms) if i not in doc.tokens.empty] if doc.tokens else []
     )
