@@ -3,6 +3,7 @@
 import codecs
 import gzip
 import io
+import re
 import sys
 import zlib
 from collections import Counter
@@ -110,6 +111,7 @@ class Source:
         self._on_error(error)
 
     def error(self, line: int | None, problem: str) -> CistellError:
+        problem = re.sub(r"(\S{200})\S+", r"\1…", problem)  # it may quote a damaged file
         return CistellError(f"{self.name}, line {line}: {problem}" if line else f"{self.name}: {problem}")
 
     def unnamed(self, position: int) -> str:
