@@ -1,7 +1,7 @@
 """Baskets: what is known of each mention of a document, as columns."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, fields
 from functools import cached_property
 from typing import Any, TypeVar, cast
 
@@ -62,6 +62,11 @@ class Baskets:
     vectors: NDArray[np.float32] | None = None  # from a trained reader
     doubtful: Flags | None = None  # rows that count as mentions only if they join an entity
     _derived: dict[object, Any] = field(default_factory=dict, init=False, repr=False)
+
+    def columns(self) -> dict[str, Any]:
+        """The arrays that have a row for each basket."""
+        values = {each.name: getattr(self, each.name) for each in fields(self)}
+        return {name: value for name, value in values.items() if isinstance(value, np.ndarray)}
 
     def __len__(self) -> int:
         return len(self.head)

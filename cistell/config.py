@@ -89,6 +89,7 @@ class Config:
     mentions: Literal["predicted", "gold", "completed"] = "predicted"
     singletons: bool = False
     predict_zeros: bool = False
+    dialogue: bool = True
     analyser: AnalyserSettings = AnalyserSettings()
     reader: ReaderSettings = ReaderSettings()
     memory: MemorySettings = MemorySettings()
@@ -107,7 +108,7 @@ class Config:
 
 
 # The other settings shape what a model stores, so they cannot change after training.
-DECODING = ("name", "description", "scheme", "mentions", "singletons", "predict_zeros", "growth")
+DECODING = ("name", "description", "scheme", "mentions", "singletons", "predict_zeros", "dialogue", "growth")
 
 
 def _updated(settings: T, table: Table, prefix: str) -> T:

@@ -3,6 +3,7 @@
 Offsets count characters of `Document.text`. Every range, of characters or of tokens, excludes its end.
 """
 
+from bisect import bisect_right
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
@@ -88,10 +89,30 @@ class Mention(NamedTuple):
     def is_zero(self) -> bool:
         return self.start == self.end
 
+    @property
+    def message(self) -> int | None:
+        """Its place in `Document.messages`, if it stands in an e-mail or a turn."""
+        return None
+
     def order(self) -> tuple[int, int, int, int]:
         """The sort key of mentions everywhere: earlier first, then longer first."""
         first, stop = (self.words[0][0], self.words[-1][1]) if self.words else (0, 0)
         return first, self.start, -stop, -self.end
+
+
+class SentMention(Mention):
+    """A mention that knows its message. That follows from its offsets, and plays no part in comparisons."""
+
+    message: int | None = None
+
+    @classmethod
+    def of(cls, mention: Mention, message: int | None) -> "SentMention":
+        sent = cls._make(mention)
+        sent.message = message
+        return sent
+
+    def _replace(self, **changes: Any) -> "SentMention":
+        return self.of(Mention._replace(self, **changes), self.message)
 
 
 class Entity(NamedTuple):
@@ -137,6 +158,38 @@ class Link(NamedTuple):
     subtype: str | None = None
 
 
+class Party(NamedTuple):
+    """Who writes or speaks, or is written or spoken to."""
+
+    name: str | None
+    address: str | None = None
+
+    def __str__(self) -> str:
+        return (
+            f"{self.name} <{self.address}>" if self.name and self.address else self.name or self.address or ""
+        )
+
+
+class Message(NamedTuple):
+    """An e-mail or a turn in a dialogue. Its header or label runs from `start` to `body`."""
+
+    start: int
+    body: int
+    end: int
+    kind: str  # mail; quoted, for one that is known only from inside another; or turn
+    sender: Party | None = None
+    to: tuple[Party, ...] = ()
+    cc: tuple[Party, ...] = ()
+    date: str | None = None  # in ISO 8601
+    subject: str | None = None
+    id: str | None = None  # its Message-ID
+    parent: int | None = None  # the place of the message that it answers
+
+    @property
+    def noun(self) -> str:
+        return "turn" if self.kind == "turn" else "message"
+
+
 @dataclass(frozen=True, slots=True)
 class Document:
     """A text and what is known of it. Tokens and sentences come together or not at all."""
@@ -150,6 +203,7 @@ class Document:
     meta: Mapping[str, str] = field(default_factory=dict)  # genre, title, ...
     source: str | None = field(default=None, compare=False)  # the file, for messages
     extra: Mapping[str, Any] = field(default_factory=dict, compare=False)  # a JSON record's other fields
+    messages: Sequence[Message] = field(default=(), compare=False)  # in order, and not overlapping
 
     @property
     def mentions(self) -> list[Mention]:
@@ -174,6 +228,17 @@ class Document:
         text = " ".join([self.text[start:end] for start, end in parts])
         head = None if head_word is None else (starts[head_word], ends[head_word])
         return Mention(parts, text, tuple(words), head, head_word, kind, confidence, attributes)
+
+
+def in_messages(entities: Sequence[Entity], messages: Sequence[Message]) -> Sequence[Entity]:
+    """The entities, with each mention told which message it starts in."""
+    starts = [message.start for message in messages]
+
+    def placed(mention: Mention) -> Mention:
+        at = bisect_right(starts, mention.start) - 1
+        return SentMention.of(mention, at) if at >= 0 and mention.start <= messages[at].end else mention
+
+    return [e._replace(mentions=tuple(map(placed, e.mentions))) for e in entities] if messages else entities
 
 
 def _visible(tokens: Tokens, first: int, stop: int) -> Span:

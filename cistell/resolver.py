@@ -14,6 +14,7 @@ from cistell.analysis.configured import Configured
 from cistell.analysis.given import analyse, baskets_of
 from cistell.baskets import Baskets
 from cistell.config import Config, for_decoding
+from cistell.dialogue.facts import Facts, facts_of
 from cistell.document import Document
 from cistell.errors import CistellWarning, unknown
 from cistell.growth import STRATEGIES, Evidence, Links
@@ -108,8 +109,18 @@ class Resolver:
         """Grow one document's baskets, and give the result."""
         if not len(evidence.baskets):
             return finished(evidence.baskets.words, [])
-        links, sure = self._confident(evidence) if hints is None else obey(hints, evidence, self._confident)
+        links, sure = self.settled(evidence) if hints is None else obey(hints, evidence, self.settled)
         return result(evidence.baskets, links, sure, self.config)
+
+    def facts(self, baskets: Baskets) -> Facts | None:
+        """Who is who, if the text is a conversation. A baseline keeps to its own rule."""
+        applies = self.config.dialogue and STRATEGIES[self.config.growth.strategy].needs_memory
+        return baskets.derived(facts_of) if applies else None
+
+    def settled(self, evidence: Evidence) -> Grown:
+        """The links that are sure enough, corrected by what a conversation's headers and labels say."""
+        facts = self.facts(evidence.baskets)
+        return obey(facts.hints(), evidence, self._confident) if facts else self._confident(evidence)
 
     def _confident(self, evidence: Evidence) -> Grown:
         growth, links = self.config.growth, self.grow(evidence)

@@ -31,7 +31,7 @@ def given_zeros(words: Words) -> dict[int, int]:
     """The verb of each empty node: its parent, or else the next word."""
     depend_on, spoken = parents(words.document), words.spoken
     return {
-        node: depend_on.get(node, int(spoken[min(spoken.searchsorted(node), len(spoken) - 1)]))
+        node: depend_on.get(node, int(spoken[min(int(spoken.searchsorted(node)), len(spoken) - 1)]))
         for node in sorted(words.tokens.empty)
     }
 

@@ -64,7 +64,7 @@ def test_help_shows_examples_that_parse(run, name):
 
 @pytest.mark.parametrize("name", cli.COMMANDS)
 def test_every_option_is_in_the_docs(run, name):
-    options = set(re.findall(r"--[\w-]+", run(name, "--help")[1]))
+    options = set(re.findall(r"--[\w-]+", run(name, "--help")[1])) - {"--help"}
     pages = (page.read_text(encoding="utf-8") for page in (ROOT / "docs").glob("*.md"))
     about = " ".join(page for page in pages if f"cistell {name}" in page)
     assert options <= set(re.findall(r"--[\w-]+", about))

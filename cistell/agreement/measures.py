@@ -51,7 +51,7 @@ def on_pairs(names: Sequence[str], texts: Sequence[Text], exclusive: bool) -> It
 
 def on_chains(texts: Sequence[Text], exclusive: bool, *, shared: bool) -> Figures:
     """Alpha over the markables that anyone marked, or over those `shared` by all of a text's annotators."""
-    pooled, documents = Coincidences(), []
+    pooled, documents = Coincidences(), list[Figures]()
     for text in texts:
         counted = [each for each in text.markables if not shared or len(each) == len(text.annotators)]
         own = _coincidences(counted, text.annotators, exclusive)

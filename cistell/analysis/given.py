@@ -1,7 +1,7 @@
 """Baskets that respect what the caller knows: each span that they name is a mention, exactly as given."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import fields, replace
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -82,14 +82,22 @@ def analyse(given: Input, analyser: Analyser, config: Config) -> tuple[Baskets, 
         baskets = read(document, source) if mentions is None else read(_marked(document, spans), "gold")
     if not hinted:
         return baskets, None
+    baskets = including(baskets, hinted, analyser, config.scheme)
     rows = _rows(baskets)
-    if missing := [span for span in hinted if span not in rows]:
-        added = read(_marked(baskets.words.document, missing), "gold")
-        baskets = _merged(baskets, added, {rows[span] for span in hinted if span in rows})
+    return baskets, Hints(*([[rows[span] for span in group] for group in each] for each in (same, different)))
+
+
+def including(baskets: Baskets, spans: Sequence[Span], analyser: Analyser, scheme: str) -> Baskets:
+    """The baskets with a sure mention at each of these spans."""
+    rows = _rows(baskets)
+    if missing := [span for span in spans if span not in rows]:
+        marked = _marked(baskets.words.document, missing)
+        added = next(analyser.analyse([marked], scheme=scheme, gold_mentions=True))
+        baskets = _merged(baskets, added, {rows[span] for span in spans if span in rows})
         rows = _rows(baskets)
     if baskets.doubtful is not None:
-        baskets.doubtful[[rows[span] for span in hinted]] = False
-    return baskets, Hints(*([[rows[span] for span in group] for group in each] for each in (same, different)))
+        baskets.doubtful[[rows[span] for span in spans if span in rows]] = False
+    return baskets
 
 
 def _groups(groups: Any, text: str, what: str) -> list[list[Span]]:
@@ -128,12 +136,10 @@ def _merged(found: Baskets, added: Baskets, hinted: set[int]) -> Baskets:
     first, stop = np.append(found.first, added.first), np.append(found.stop, added.stop)
     order = [row for row in np.lexsort((-stop, first)).tolist() if row not in replaced]
     columns: dict[str, Any] = {}
-    for each in fields(Baskets):
-        ours, theirs = getattr(found, each.name), getattr(added, each.name)
-        if isinstance(ours, np.ndarray):
-            if theirs is None:
-                theirs = np.full((len(added), *ours.shape[1:]), -(each.name == "node"), ours.dtype)
-            columns[each.name] = np.concatenate([ours, theirs])[order]
+    for name, ours in found.columns().items():
+        if (theirs := getattr(added, name)) is None:
+            theirs = np.full((len(added), *ours.shape[1:]), -(name == "node"), ours.dtype)
+        columns[name] = np.concatenate([ours, theirs])[order]
     if found.given is not None:
         mentions: Sequence[Any] = [*found.given, *(added.given or ())]
         columns["given"] = [mentions[row] for row in order]

@@ -17,7 +17,7 @@ from cistell.batches.work import Outcome, Recipe, Task, Worker
 from cistell.document import Document
 from cistell.errors import CistellError, CistellWarning
 from cistell.formats.catalogue import LeftOut, report
-from cistell.formats.reading import PathLike, input_files, read_file
+from cistell.formats.reading import PathLike, input_files, read_files
 from cistell.formats.source import OnError
 from cistell.formats.writing import Output
 from cistell.progress import progress
@@ -74,7 +74,7 @@ def resolve_files(
         workers = Worker(recipe) if jobs == 1 else stack.enter_context(closing(Pool(recipe, jobs)))
         if journal:
             journal.fingerprint = workers.facts.fingerprint
-        streams = (read_file(file, input_format, encoding, run.fail) for file in files)
+        streams = read_files(files, input_format, encoding, run.fail)
         documents = chain.from_iterable(
             map(run.annotated, streams) if workers.facts.gold_mentions else streams
         )

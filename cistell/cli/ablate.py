@@ -30,7 +30,7 @@ def run(arguments: Namespace) -> None:
         raise CistellError("One config is ablated at a time. Name it once.")
     name = arguments.recipe or arguments.config or "classic"
     write = reports.writer(arguments, [name, *arguments.train, *arguments.test])
-    trial = only(trials(name, files=arguments.train, **{"test_on": _TESTED_ON} | flags(arguments)))
+    trial = only(trials(name, None, arguments.train, **{"test_on": _TESTED_ON} | flags(arguments)))
     write(
         ablate(trial, *corpora(arguments), studies=arguments.study or STUDIES, **options.scoring(arguments))
     )

@@ -56,8 +56,11 @@ def compare(
     if isinstance(configs, str | Path):
         raise TypeError('compare() takes several configs, such as ["strong", "weak"].')
     flags = {} if seed is None else {"seed": seed}
-    expand = partial(trials, sweep=sweep, files=(), **flags)
-    rows = named(row for each in configs for row in ([each] if isinstance(each, Trial) else expand(each)))
+    rows = named(
+        row
+        for each in configs
+        for row in ([each] if isinstance(each, Trial) else trials(each, sweep, (), **flags))
+    )
     resampling = Resampling(next(iter(rows.values())).config.seed)
     scores: dict[str, AnyScores] = {}
     corpus_of: dict[str, str] = {}

@@ -2,6 +2,7 @@
 
 from cistell.document import Document
 from cistell.errors import CistellError
+from cistell.explaining.conversation import by_conversation
 from cistell.explaining.explanation import Explanation, Verdict
 from cistell.explaining.naming import Name, basket_at, locate, missing
 from cistell.explaining.reasons import Decisions
@@ -31,4 +32,7 @@ def explain(resolver: Resolver, text: str | Document, first: Name, second: Name 
             'Say which occurrence you mean: she#2 for the second "she", or ("she", 2) in Python.'
         )
     decisions = Decisions(resolver, baskets)
-    return decisions.of_mention(*rows) if len(rows) == 1 else decisions.of_pair(*sorted(rows))
+    rows.sort()
+    if stated := by_conversation(decisions, rows):
+        return stated
+    return decisions.of_mention(*rows) if len(rows) == 1 else decisions.of_pair(*rows)

@@ -28,6 +28,8 @@ class Verdict(StrEnum):
     TOO_FEW_MATCHES = "too-few-matches"
     CUT = "cut"
     BASELINE = "baseline"
+    SAME_PARTY = "same-party"
+    OTHER_PARTY = "other-party"
 
 
 @dataclass(frozen=True)
@@ -136,7 +138,7 @@ class Explanation:
 
     @property
     def linked(self) -> bool:
-        return self.verdict in (Verdict.LINKED, Verdict.LINKED_THROUGH)
+        return self.verdict in (Verdict.LINKED, Verdict.LINKED_THROUGH, Verdict.SAME_PARTY)
 
     def to_dict(self) -> dict[str, Any]:
         return {"linked": self.linked, **asdict(self), "verdict": self.verdict.value}

@@ -4,10 +4,12 @@ import re
 
 import numpy as np
 
+from cistell.attributes import Kind
 from cistell.baskets import Baskets
 from cistell.document import Mention, Span
 from cistell.errors import CistellError
 from cistell.explaining.wording import quoted
+from cistell.formats.marks import ZERO
 from cistell.words import Ints
 
 Name = str | tuple[str, int] | Span | Mention
@@ -45,14 +47,28 @@ def _occurrence(text: str, words: str, number: int) -> Span:
     return found[number - 1].span()
 
 
+def words_of(b: Baskets, row: int) -> str:
+    """A mention's text; for a zero, a sign and its verb."""
+    mention = b.mention(row)
+    return (
+        f"{ZERO} {b.words.tokens.forms[b.head[row]]}".removesuffix(" _") if mention.is_zero else mention.text
+    )
+
+
 def _characters(b: Baskets, first: Ints, stop: Ints) -> tuple[Ints, Ints]:
     return np.asarray(b.words.tokens.starts)[first], np.asarray(b.words.tokens.ends)[stop - 1]
 
 
 def basket_at(b: Baskets, span: Span) -> int | None:
-    """The mention with this span; or else the most like it, of those whose head or name it touches."""
+    """The mention with this span; or else the most like it, of those whose head or name it touches.
+
+    A zero is named by its verb, or by its own empty span.
+    """
     if not len(b):
         return None
+    if span[0] == span[1]:
+        zeros = np.flatnonzero(b.kind == Kind.ZERO).tolist()
+        return next((row for row in zeros if b.mention(row).start == span[0]), None)
     start, end = _characters(b, b.first, b.stop)
     own = (np.where(b.is_name, *edges) for edges in zip(b.core, (b.head, b.head + 1), strict=True))
     low, high = _characters(b, *own)
@@ -72,7 +88,5 @@ def missing(b: Baskets, span: Span) -> str:
     if len(b):
         start, end = _characters(b, b.first, b.stop)
         for row in sorted(np.flatnonzero((start < span[1]) & (end > span[0])), key=(end - start).take)[:1]:
-            reason += (
-                f" It overlaps the mention {quoted(b.mention(int(row)).text)} ({start[row]}-{end[row]})."
-            )
+            reason += f" It overlaps the mention {quoted(words_of(b, int(row)))} ({start[row]}-{end[row]})."
     return reason

@@ -6,6 +6,7 @@ import numpy as np
 
 from cistell.baskets import Baskets
 from cistell.explaining.explanation import Basket, Explanation, Rival, Step, Verdict, Veto
+from cistell.explaining.naming import words_of
 from cistell.explaining.voters import voters
 from cistell.explaining.wording import attributes, notable, quoted, values
 from cistell.growth import Evidence
@@ -45,7 +46,7 @@ class Decisions:
             else "the baseline's rule found none"
         )
         reason = f"{self._name(row)} joined no earlier mention, as {why}.{self._followers(row)}"
-        return Explanation(verdict, reason, self.growth.strategy, second=self._basket(row))
+        return Explanation(verdict, reason, self.growth.strategy, second=self.basket(row))
 
     def of_pair(self, m1: int, m2: int, *, alone: bool = False) -> Explanation:
         together = self.entity[m1] == self.entity[m2]
@@ -55,7 +56,7 @@ class Decisions:
             reason = f"{self._name(m2)} joined no earlier mention. Of its best candidate: {reason}"
             reason += self._followers(m2)
         known = verdict, reason, self.growth.strategy
-        first, second = self._basket(m1), self._basket(m2)
+        first, second = self.basket(m1), self.basket(m2)
         if self.links.vote is None:
             return Explanation(*known, first=first, second=second, path=path)
         pair, model = Pairs(self.baskets, np.array([m1]), np.array([m2])), self.resolver.model
@@ -84,7 +85,7 @@ class Decisions:
                     f"{step.confidence:.2f} is below min-confidence, {self.growth.min_confidence:g}."
                 )
         if len(path) > 1:
-            between = self._basket(self.links.antecedent[m2])
+            between = self.basket(self.links.antecedent[m2])
             more = f" and {len(path) - 2:,} more" if len(path) > 2 else ""
             return Verdict.LINKED_THROUGH, (
                 f"{self._name(m2)} is in one entity with {self._name(m1)} through another mention, {between}{more}."
@@ -101,7 +102,7 @@ class Decisions:
         verdict, reason = self._refusal(m1, m2)
         if verdict != Verdict.RIVAL and (other := self.links.antecedent[m2]) >= 0:
             cut = self.sure is not None and self.sure[m2] < self.growth.min_confidence
-            reason += f" {self._name(m2)} joined {self._basket(other)} instead"
+            reason += f" {self._name(m2)} joined {self.basket(other)} instead"
             reason += ", by a link that min-confidence cut." if cut else "."
         return verdict, reason
 
@@ -122,13 +123,13 @@ class Decisions:
                     if far
                     else "it did not make the shortlist of the likeliest antecedents."
                 )
-            if offer and offer.member != self._basket(m1):
+            if offer and offer.member != self.basket(m1):
                 reason += f" The best vote in its entity, for {offer.member}, is only {offer.vote:.2f}."
             if veto := self._veto(grown, m2):
                 reason += f" The {veto.name} veto would also forbid it."
             return verdict, reason
         passed = f"the vote for {offer.member} and {second} is {offer.vote:.2f}, {above}, but"
-        if offer.member != self._basket(m1):
+        if offer.member != self.basket(m1):
             passed = f"{first} is in one entity with {offer.member}; {passed}"
         if veto := self._veto(grown, m2):
             return Verdict.VETOED, (
@@ -143,7 +144,7 @@ class Decisions:
         if self.pooled:
             support = self._offers(row)[self.entity[chosen]].support
             return Verdict.RIVAL, (
-                f"the entity of {self._basket(chosen)} had more support: {support:.2f} against {offer.support:.2f}."
+                f"the entity of {self.basket(chosen)} had more support: {support:.2f} against {offer.support:.2f}."
             )
         tried = [self.entity[match] for match in self._matches(row)]
         if grown not in tried:
@@ -152,7 +153,7 @@ class Decisions:
             order = (
                 "the highest vote" if strategy == "best" else f"the first match going {self.growth.direction}"
             )
-            return Verdict.RIVAL, f"{strategy} takes {order}, which was {self._basket(chosen)}."
+            return Verdict.RIVAL, f"{strategy} takes {order}, which was {self.basket(chosen)}."
         needed = self.growth.matches or "all"
         return (
             Verdict.TOO_FEW_MATCHES,
@@ -185,7 +186,7 @@ class Decisions:
             support = float(odds(np.array(votes)[:, 0]).sum()) if self.pooled else None
             chosen = bool(self.entity[row] == grown)
             offers[grown] = Rival(
-                self._basket(member), vote, len(votes), support, chosen, veto.name if veto else None
+                self.basket(member), vote, len(votes), support, chosen, veto.name if veto else None
             )
         return offers
 
@@ -194,7 +195,7 @@ class Decisions:
         for member in np.flatnonzero(self.entity[:row] == grown).tolist() if own else ():
             for subject, value in self.claimed.get(member, ()):
                 if own.get(subject, value) != value:
-                    return Veto(subject[0], self._basket(member))
+                    return Veto(subject[0], self.basket(member))
         return None
 
     def _path(self, m1: int, m2: int) -> Iterator[int]:
@@ -206,16 +207,16 @@ class Decisions:
 
     def _step(self, row: int) -> Step:
         numbers = (None if column is None else float(column[row]) for column in (self.links.vote, self.sure))
-        return Step(self._basket(self.links.antecedent[row]), self._basket(row), *numbers)
+        return Step(self.basket(self.links.antecedent[row]), self.basket(row), *numbers)
 
     def _followers(self, row: int) -> str:
         kept = True if self.sure is None else self.sure >= self.growth.min_confidence
         later = np.flatnonzero((self.links.antecedent == row) & kept)
-        return f" It opens an entity, which {self._basket(later[0])} joined." if len(later) else ""
+        return f" It opens an entity, which {self.basket(later[0])} joined." if len(later) else ""
 
-    def _basket(self, row: int) -> Basket:
+    def basket(self, row: int) -> Basket:
         mention, codes = self.baskets.mention(row), [getattr(self.baskets, name)[row] for name in DESCRIBED]
-        return Basket(mention.text, mention.start, mention.end, attributes(codes))
+        return Basket(words_of(self.baskets, row), mention.start, mention.end, attributes(codes))
 
     def _name(self, row: int) -> str:
-        return quoted(self.baskets.mention(row).text)
+        return quoted(words_of(self.baskets, row))

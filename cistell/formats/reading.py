@@ -5,11 +5,13 @@ import os
 import re
 import warnings
 from collections.abc import Iterable, Iterator
+from itertools import chain
 from pathlib import Path
 from typing import TypeVar
 
 from cistell.document import Document
 from cistell.errors import CistellError, CistellWarning
+from cistell.formats import mail
 from cistell.formats.catalogue import FORMATS, Format, detect, is_xml, named_by, report, texts_beside
 from cistell.formats.source import STANDARD, OnError, check_encoding, opened
 
@@ -51,7 +53,7 @@ def iter_read(
     With `on_error`, a bad file or a bad line of JSON is passed to it as an error, and the rest are read.
     """
     files = input_files(paths, format, encoding)
-    return (document for file in files for document in read_file(file, format, encoding, on_error))
+    return chain.from_iterable(read_files(files, format, encoding, on_error))
 
 
 def input_files(
@@ -97,6 +99,26 @@ def _without_companions(files: list[_File], encoding: str | None) -> list[_File]
     endings = tuple({ending for format in owners.values() if format for ending in format.accessories})
     spare = {path for path in paths if path.absolute() in texts or path.name.lower().endswith(endings)}
     return [path for path in files if path is None or path not in spare or owners.get(path)]
+
+
+def read_files(
+    files: list[Path | None], format: str | None, encoding: str | None, on_error: OnError | None
+) -> Iterator[Iterator[Document]]:
+    """The documents of each of `input_files`. A thread may span files, so all mail is read with the first."""
+
+    def is_mail(path: Path) -> bool:
+        named = [FORMATS[format]] if format else named_by(path)
+        # A pipe can be opened only once.
+        return (named[0] if named else path.is_file() and _detected(path, encoding)) in mail.FORMATS
+
+    boxes = dict.fromkeys(path for path in files if path and len(files) > 1 and is_mail(path))
+    first = next(iter(boxes), None)
+    for path in files:
+        if path is None or path not in boxes:
+            yield read_file(path, format, encoding, on_error)
+        elif path is first:
+            yield mail.read_together(boxes, encoding, on_error)
+            first = None
 
 
 def read_file(

@@ -4,11 +4,12 @@ import warnings
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import pairwise
 
-from cistell.document import GATHERED, Document, Entity, GrownEntity, Link, Mention, Span
+from cistell.document import GATHERED, Document, Entity, GrownEntity, Link, Mention, Span, in_messages
 from cistell.errors import CistellError, CistellWarning
 from cistell.formats import jsonlines
 from cistell.formats.catalogue import Format, LeftOut
 from cistell.formats.chains import check_depth
+from cistell.formats.messages import message_to_dict, messages_of
 from cistell.formats.records import (
     EXTENSIONS,
     Record,
@@ -35,7 +36,9 @@ def to_dict(document: Document) -> Record:
         if link != Link("split", link.source, link.target):  # all that `members` does not say
             links.append(link._asdict())
     record: Record = {"id": document.id, "text": document.text, "entities": entities}
-    record |= {key: value for key, value in [("links", links), ("meta", dict(document.meta))] if value}
+    messages = [message_to_dict(message) for message in document.messages]
+    layers = {"links": links, "messages": messages, "meta": dict(document.meta)}
+    record |= {key: value for key, value in layers.items() if value}
     extra = dict(document.extra)
     if identifier(extra, "id", "") == document.id and "id" in extra:
         record["id"] = extra["id"]  # a number stays a number
@@ -85,6 +88,8 @@ def _mention_to_dict(mention: Mention, text: str) -> Record:
         record["head_start"], record["head_end"] = map(int, head)
     if len(mention.parts) > 1:
         record["parts"] = [[int(start), int(end)] for start, end in mention.parts]
+    if mention.message is not None:
+        record["message"] = mention.message
     if mention.attributes:
         record["attributes"] = dict(mention.attributes)
     return record
@@ -111,11 +116,14 @@ def _document(record: Record, id: str) -> Document:
     check_depth(sum(end - start for start, end in spans), len(text))
     entities = [_entity(i, entity, text) for i, entity in enumerate(records)]
     links, meta = _links(record, records, entities), dict(_pairs(record, "meta"))
-    return Document(text, identifier(record, "id", id), None, (), entities, links, meta, extra=extra)
+    messages, id = messages_of(record, text), identifier(record, "id", id)
+    return Document(
+        text, id, None, (), in_messages(entities, messages), links, meta, extra=extra, messages=messages
+    )
 
 
 def _our_keys(record: Record) -> list[str]:
-    """Other tools use `entities`, `links` and `meta` too. Theirs have another shape, and pass through."""
+    """Other tools use `entities`, `links`, `messages` and `meta` too. Theirs have another shape, and pass through."""
 
     def holds(key: str, *members: str) -> bool:
         items = record.get(key)
@@ -128,6 +136,7 @@ def _our_keys(record: Record) -> list[str]:
         "text": True,
         "entities": record.get("entities") == [] or holds("entities", "mentions"),
         "links": holds("entities", "mentions") and holds("links", "type", "source", "target"),
+        "messages": holds("messages", "start", "body", "end", "kind"),
         "meta": isinstance(meta, dict) and bool(meta) and all(type(value) is str for value in meta.values()),
     }
     return [key for key, is_ours in shapes.items() if is_ours]

@@ -9,7 +9,7 @@ import numpy as np
 from cistell.attributes import Attribute, EntityType, Gender, Kind, Number, WordClass
 from cistell.baskets import Baskets
 from cistell.config import Config
-from cistell.document import Entity, GrownEntity, Link, Mention
+from cistell.document import Entity, GrownEntity, Link, Mention, in_messages
 from cistell.empty_nodes import with_empty_nodes
 from cistell.growth.strategy import Links
 from cistell.memory import Floats
@@ -45,7 +45,7 @@ def result(baskets: Baskets, links: Links, confidence: Floats | None, config: Co
 
 def finished(words: Words, entities: Sequence[Entity], links: Sequence[Link] = ()) -> Result:
     """The result, in which zeros have their empty nodes and a language other than the default is noted."""
-    document = replace(words.document, entities=entities, links=links)
+    document = replace(words.document, entities=in_messages(entities, words.document.messages), links=links)
     if words.language.code != Config.language:
         document = replace(document, meta={**document.meta, "language": words.language.code})
     return Result.of(with_empty_nodes(document) if words.language.traits.agreement else document)

@@ -157,4 +157,4 @@ def obey(hints: Hints, evidence: Evidence, grow: Callable[[Evidence], Grown]) ->
         latest[entity] = row
     for members in groups.values():
         confidence[sorted(members, key=parts.rank)[1:]] = 1.0
-    return Links(antecedents, links.vote), None if sure is None else confidence
+    return links._replace(antecedent=antecedents), None if sure is None else confidence

@@ -28,7 +28,7 @@ def as_written(tokens: Tokens, cut: Callable[[str], Sequence[str]]) -> Tokens:
 
 def spread(parse: Parse, tokens: Tokens, written: Tokens, language: Language) -> Parse:
     """The parse with the words that the pipeline did not see: articles, and pronouns on verbs."""
-    upos, feats, heads, deprels = (list(c) for c in (parse.upos, parse.feats, parse.heads, parse.deprels))
+    upos, feats, heads, deprels = [*parse.upos], [*parse.feats], [*parse.heads], [*parse.deprels]
     for first, stop, *_ in tokens.multiwords:
         opener = language.entry(normalise(tokens.forms[first]).lower())
         for at in range(first + 1, stop):
@@ -42,8 +42,12 @@ def spread(parse: Parse, tokens: Tokens, written: Tokens, language: Language) ->
                 if entry.person and upos[first] not in ("VERB", "AUX"):
                     upos[first], feats[first] = "VERB", "_"
             elif upos[first] in NOMINAL_TAGS and entry.word_class != WordClass.DEFINITE_ARTICLE:  # `duquel`
-                for column in (upos, feats, heads, deprels):
-                    column[at] = column[first]  # type: ignore[call-overload]
+                upos[at], feats[at], heads[at], deprels[at] = (
+                    upos[first],
+                    feats[first],
+                    heads[first],
+                    deprels[first],
+                )
                 upos[first], heads[first], deprels[first] = "ADP", at, "case"
             else:
                 leans = deprels[first] in ("case", "det", "mark") and heads[first] != ROOT

@@ -1,0 +1,1 @@
+"""E-mail and dialogue: `I` is whoever writes or speaks, and `you` is whoever is addressed."""
