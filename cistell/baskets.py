@@ -3,14 +3,14 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, fields
 from functools import cached_property
-from typing import Any, TypeVar, cast
+from typing import Any, NamedTuple, TypeVar, cast
 
 import numpy as np
 from numpy.typing import NDArray
 
 from cistell.arrays import among
 from cistell.attributes import Kind, WordClass
-from cistell.document import Mention
+from cistell.document import Mention, Span
 from cistell.words import Ints, Words, intern
 from cistell.zeros import found_zero
 
@@ -30,6 +30,15 @@ _SPECIFIERS = (
     WordClass.INTERROGATIVE,
     WordClass.RELATIVE,
 )
+
+
+class Tie(NamedTuple):
+    """What a rule says of two ranges of tokens: `source` renames `target`, or points to it."""
+
+    rule: str
+    source: Span
+    target: Span
+    sure: bool = True  # if not, it makes no link, and only gives its type to one that the memory makes
 
 
 @dataclass(frozen=True, eq=False)
@@ -61,6 +70,8 @@ class Baskets:
     given: Sequence[Mention] | None = None  # the caller's own mentions, row by row
     vectors: NDArray[np.float32] | None = None  # from a trained reader
     doubtful: Flags | None = None  # rows that count as mentions only if they join an entity
+    ties: Sequence[Tie] | None = None  # None until the rules for typed links have read the text
+    supplied: Flags | None = None  # rows that those rules have added
     _derived: dict[object, Any] = field(default_factory=dict, init=False, repr=False)
 
     def columns(self) -> dict[str, Any]:

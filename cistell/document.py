@@ -158,6 +158,23 @@ class Link(NamedTuple):
     subtype: str | None = None
 
 
+class End(NamedTuple):
+    """A phrase at one end of a `Relation`."""
+
+    start: int
+    end: int
+    text: str
+    entity: int | None = None  # the one that has just this phrase as a mention
+
+
+class Relation(NamedTuple):
+    """A typed link that a resolver has found between two phrases, which need not be in any chain."""
+
+    type: str  # apposition, predication or deixis
+    source: End  # what describes, or points
+    target: End
+
+
 class Party(NamedTuple):
     """Who writes or speaks, or is written or spoken to."""
 
@@ -204,6 +221,7 @@ class Document:
     source: str | None = field(default=None, compare=False)  # the file, for messages
     extra: Mapping[str, Any] = field(default_factory=dict, compare=False)  # a JSON record's other fields
     messages: Sequence[Message] = field(default=(), compare=False)  # in order, and not overlapping
+    relations: Sequence[Relation] = field(default=(), compare=False)
 
     @property
     def mentions(self) -> list[Mention]:

@@ -29,4 +29,4 @@ class Configured(NamedTuple):
             if self.config.dialogue:
                 baskets = staged(baskets, self.analyser, scheme, raw=raw, given_mentions=gold_mentions)
             warn_if_foreign(baskets.words.tokens.forms, baskets.words.language)
-            yield baskets if gold_mentions else completed(baskets, self.analyser, self.config)
+            yield completed(baskets, self.config)

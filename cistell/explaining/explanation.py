@@ -28,6 +28,8 @@ class Verdict(StrEnum):
     TOO_FEW_MATCHES = "too-few-matches"
     CUT = "cut"
     BASELINE = "baseline"
+    JOINED_BY_RULE = "joined-by-rule"
+    PARTED_BY_RULE = "parted-by-rule"
     SAME_PARTY = "same-party"
     OTHER_PARTY = "other-party"
 
@@ -138,7 +140,12 @@ class Explanation:
 
     @property
     def linked(self) -> bool:
-        return self.verdict in (Verdict.LINKED, Verdict.LINKED_THROUGH, Verdict.SAME_PARTY)
+        return self.verdict in (
+            Verdict.LINKED,
+            Verdict.LINKED_THROUGH,
+            Verdict.JOINED_BY_RULE,
+            Verdict.SAME_PARTY,
+        )
 
     def to_dict(self) -> dict[str, Any]:
         return {"linked": self.linked, **asdict(self), "verdict": self.verdict.value}

@@ -90,6 +90,11 @@ class Decisions:
             return Verdict.LINKED_THROUGH, (
                 f"{self._name(m2)} is in one entity with {self._name(m1)} through another mention, {between}{more}."
             )
+        if ruling := self.links.ruled.get(m2):
+            return (
+                Verdict.JOINED_BY_RULE,
+                f"{self._name(m2)} joined {self._name(m1)} by the {ruling.rule} rule.",
+            )
         how = f"by the rule of the baseline {self.growth.strategy}."
         if path[0].vote is not None:
             how = f"with a vote of {path[0].vote:.2f}, above the threshold of {self.growth.threshold:g}"
@@ -99,6 +104,21 @@ class Decisions:
     def _apart(self, m1: int, m2: int) -> Reason:
         if self.links.vote is None:
             return Verdict.BASELINE, f"the rule of the baseline {self.growth.strategy} does not join them."
+        if members := self.links.members.get(m2):
+            listed = " and ".join(str(self.basket(member)) for member in members)
+            return Verdict.PARTED_BY_RULE, f"{self._name(m2)} is a group, whose members are {listed}."
+        if ruling := self.links.ruled.get(m2):
+            other = self.links.antecedent[m2]
+            done = f"joined it to {self.basket(other)}" if other >= 0 else "keeps it apart"
+            return (
+                Verdict.PARTED_BY_RULE,
+                f"whatever the votes on {self._name(m2)}, the {ruling.rule} rule {done}.",
+            )
+        if self.baskets.supplied is not None and self.baskets.supplied[[m1, m2]].any():
+            return (
+                Verdict.PARTED_BY_RULE,
+                "one of them was found by a rule, and only rules link such a mention.",
+            )
         verdict, reason = self._refusal(m1, m2)
         if verdict != Verdict.RIVAL and (other := self.links.antecedent[m2]) >= 0:
             cut = self.sure is not None and self.sure[m2] < self.growth.min_confidence
@@ -142,7 +162,9 @@ class Decisions:
         """Why a grown basket that had a match and no veto was not joined."""
         chosen, strategy = self.links.antecedent[row], self.growth.strategy
         if self.pooled:
-            support = self._offers(row)[self.entity[chosen]].support
+            if (rival := self._offers(row).get(self.entity[chosen]) if chosen >= 0 else None) is None:
+                return Verdict.PARTED_BY_RULE, "a rule has since moved one of them."
+            support = rival.support
             return Verdict.RIVAL, (
                 f"the entity of {self.basket(chosen)} had more support: {support:.2f} against {offer.support:.2f}."
             )

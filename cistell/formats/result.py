@@ -2,9 +2,21 @@
 
 import warnings
 from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
 from itertools import pairwise
 
-from cistell.document import GATHERED, Document, Entity, GrownEntity, Link, Mention, Span, in_messages
+from cistell.document import (
+    GATHERED,
+    Document,
+    End,
+    Entity,
+    GrownEntity,
+    Link,
+    Mention,
+    Relation,
+    Span,
+    in_messages,
+)
 from cistell.errors import CistellError, CistellWarning
 from cistell.formats import jsonlines
 from cistell.formats.catalogue import Format, LeftOut
@@ -37,7 +49,11 @@ def to_dict(document: Document) -> Record:
             links.append(link._asdict())
     record: Record = {"id": document.id, "text": document.text, "entities": entities}
     messages = [message_to_dict(message) for message in document.messages]
-    layers = {"links": links, "messages": messages, "meta": dict(document.meta)}
+    relations = [
+        {"type": type, "source": source._asdict(), "target": target._asdict()}
+        for type, source, target in document.relations
+    ]
+    layers = {"links": links, "relations": relations, "messages": messages, "meta": dict(document.meta)}
     record |= {key: value for key, value in layers.items() if value}
     extra = dict(document.extra)
     if identifier(extra, "id", "") == document.id and "id" in extra:
@@ -117,13 +133,23 @@ def _document(record: Record, id: str) -> Document:
     entities = [_entity(i, entity, text) for i, entity in enumerate(records)]
     links, meta = _links(record, records, entities), dict(_pairs(record, "meta"))
     messages, id = messages_of(record, text), identifier(record, "id", id)
-    return Document(
-        text, id, None, (), in_messages(entities, messages), links, meta, extra=extra, messages=messages
-    )
+    relations = [_relation(item, text) for item in optional(record, "relations", list, [])]
+    document = Document(text, id, None, (), in_messages(entities, messages), links, meta, extra=extra)
+    return replace(document, messages=messages, relations=relations)
+
+
+def _relation(item: object, text: str) -> Relation:
+    def end(record: Record) -> End:
+        start, end = _span(required(record, "start", int), required(record, "end", int), text)
+        return End(start, end, text[start:end], optional(record, "entity", int))
+
+    record = expect(item, dict, "a relation")
+    ends = (end(required(record, key, dict)) for key in ("source", "target"))
+    return Relation(required(record, "type", str), *ends)
 
 
 def _our_keys(record: Record) -> list[str]:
-    """Other tools use `entities`, `links`, `messages` and `meta` too. Theirs have another shape, and pass through."""
+    """Other tools use the same keys. Theirs have another shape, and pass through."""
 
     def holds(key: str, *members: str) -> bool:
         items = record.get(key)
@@ -136,6 +162,11 @@ def _our_keys(record: Record) -> list[str]:
         "text": True,
         "entities": record.get("entities") == [] or holds("entities", "mentions"),
         "links": holds("entities", "mentions") and holds("links", "type", "source", "target"),
+        "relations": "entities" in record
+        and holds("relations", "type", "source", "target")
+        and all(
+            isinstance(item, dict) and isinstance(item.get("source"), dict) for item in record["relations"]
+        ),
         "messages": holds("messages", "start", "body", "end", "kind"),
         "meta": isinstance(meta, dict) and bool(meta) and all(type(value) is str for value in meta.values()),
     }

@@ -37,6 +37,10 @@ def write(documents: Iterable[Document], left_out: LeftOut, *, colour: bool = Fa
             "No coreference chains."
         ]
         links = [_printable(f"{link.type}: {link.source + 1} → {link.target + 1}") for link in document.links]
+        links += [
+            _printable(f"{type}: {shortened(source.text)} → {shortened(target.text)}")
+            for type, source, target in document.relations
+        ]
         yield "\n".join([*([""] if i else []), *title, *([body, ""] if body else []), *chains, *links]) + "\n"
 
 

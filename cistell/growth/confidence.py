@@ -38,10 +38,16 @@ def signals(evidence: Evidence, links: Links, window: int) -> Floats:
 def confidence(
     evidence: Evidence, links: Links, window: int, weights: Sequence[float] | None
 ) -> Floats | None:
-    """The calibrated confidence, or the bare vote for a model with no calibration."""
-    if links.vote is None or weights is None:
-        return links.vote
-    return expit((signals(evidence, links, window) * weights).sum(axis=1))
+    """The calibrated confidence, or the bare vote for a model with no calibration. A rule has its own."""
+    if links.vote is None:
+        return None
+    sure = (
+        links.vote.copy()
+        if weights is None
+        else expit((signals(evidence, links, window) * weights).sum(axis=1))
+    )
+    sure[list(links.ruled)] = [ruling.confidence for ruling in links.ruled.values()]
+    return sure
 
 
 def calibrate(rows: Floats, right: Flags) -> list[float] | None:

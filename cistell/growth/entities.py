@@ -7,9 +7,9 @@ from dataclasses import replace
 import numpy as np
 
 from cistell.attributes import Attribute, EntityType, Gender, Kind, Number, WordClass
-from cistell.baskets import Baskets
+from cistell.baskets import Baskets, Tie
 from cistell.config import Config
-from cistell.document import Entity, GrownEntity, Link, Mention, in_messages
+from cistell.document import Document, End, Entity, GrownEntity, Link, Mention, Relation, Span, in_messages
 from cistell.empty_nodes import with_empty_nodes
 from cistell.growth.strategy import Links
 from cistell.memory import Floats
@@ -25,6 +25,9 @@ def result(baskets: Baskets, links: Links, confidence: Floats | None, config: Co
     shown = np.bincount(entity, minlength=len(entity))[entity] > 1
     if config.singletons:
         shown |= True if baskets.doubtful is None else ~baskets.doubtful
+    groups = _groups(links, entity.tolist())
+    for row, parts in groups.items():
+        shown[[row, *parts]] = True
     grown: dict[int, list[int]] = {}
     rows = np.flatnonzero(shown)
     for row, first in zip(rows.tolist(), entity[rows].tolist(), strict=True):
@@ -40,15 +43,44 @@ def result(baskets: Baskets, links: Links, confidence: Floats | None, config: Co
             *[baskets.mention(row, sure[row]) for row in members[1:]],
         ]
         entities.append(held.entity(len(entities), members, mentions))
-    return finished(baskets.words, entities)
+    ids = {first: number for number, first in enumerate(grown)}
+    split = [
+        Link("split", ids[entity[row]], ids[part], grown[entity[row]].index(row))
+        for row, parts in groups.items()
+        for part in parts
+    ]
+    return finished(baskets.words, entities, sorted(split), links.typed)
 
 
-def finished(words: Words, entities: Sequence[Entity], links: Sequence[Link] = ()) -> Result:
+def _groups(links: Links, entity: list[int]) -> dict[int, list[int]]:
+    """For one mention of each plural entity, the first baskets of its members. A hint may have merged some."""
+    groups: dict[int, tuple[int, list[int]]] = {}
+    for row, members in sorted(links.members.items()):
+        parts = sorted({entity[member] for member in members})
+        if len(parts) > 1 and entity[row] not in parts:
+            groups.setdefault(entity[row], (row, parts))
+    return dict(groups.values())
+
+
+def finished(
+    words: Words, entities: Sequence[Entity], links: Sequence[Link] = (), typed: Sequence[Tie] = ()
+) -> Result:
     """The result, in which zeros have their empty nodes and a language other than the default is noted."""
     document = replace(words.document, entities=in_messages(entities, words.document.messages), links=links)
+    document = replace(document, relations=_relations(document, typed))
     if words.language.code != Config.language:
         document = replace(document, meta={**document.meta, "language": words.language.code})
     return Result.of(with_empty_nodes(document) if words.language.traits.agreement else document)
+
+
+def _relations(document: Document, typed: Sequence[Tie]) -> list[Relation]:
+    owners = {m.words: entity.id for entity in document.entities for m in entity.mentions} if typed else {}
+
+    def end(words: Span) -> End:
+        phrase = document.mention([words])
+        return End(phrase.start, phrase.end, phrase.text, owners.get(phrase.words))
+
+    return [Relation(tie.rule, end(tie.source), end(tie.target)) for tie in typed]
 
 
 class _Holdings:

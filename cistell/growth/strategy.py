@@ -1,10 +1,11 @@
 """What a growth strategy is."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping, Sequence
 from typing import NamedTuple, TypeVar
 
 import numpy as np
 
+from cistell.baskets import Tie
 from cistell.config import GrowthSettings
 from cistell.growth.evidence import Evidence
 from cistell.memory import Floats
@@ -12,9 +13,19 @@ from cistell.registry import Registry
 from cistell.words import Ints
 
 
+class Ruling(NamedTuple):
+    """Why a basket's antecedent is not the one that the strategy chose."""
+
+    rule: str
+    confidence: float
+
+
 class Links(NamedTuple):
     antecedent: Ints  # -1 for a basket that joined nothing
     vote: Floats | None = None  # the memory's, for the pair; None from a baseline
+    ruled: Mapping[int, Ruling] = {}  # by row, the links that a rule has made or undone
+    members: Mapping[int, Sequence[int]] = {}  # by the row of a plural, its split antecedents
+    typed: Sequence[Tie] = ()  # appositions, predicates and discourse deixis
 
     def entities(self) -> Ints:
         """For each basket, the first basket of its entity."""

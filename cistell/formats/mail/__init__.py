@@ -120,7 +120,7 @@ def _document(letters: Sequence[Letter], id: str, source: str, left_out: LeftOut
                 sender,
                 to,
                 cc,
-                letter.date and letter.date.isoformat(),
+                letter.date.isoformat() if letter.date else None,
                 letter.subject or None,
                 letter.id,
                 places.get(letter.parent) if letter.parent else None,

@@ -213,3 +213,7 @@ def arrows(document: Document, marked: Sequence[Marked], left_out: LeftOut) -> I
             left_out[f"{link.type} links"] += 1
         else:
             yield Arrow(anaphor, targets[max(bisect_left(targets, anaphor) - 1, 0)], link.type, link.subtype)
+    at = {(each.mention.start, each.mention.end): i for i, each in enumerate(marked)}
+    for type, source, target in document.relations:
+        if source[:2] in at and target[:2] in at:
+            yield Arrow(at[source[:2]], at[target[:2]], type)
