@@ -33,13 +33,16 @@ def annotate(doc: Doc, result: Result) -> None:
     _results.pop(doc, None)
     for key in [key for key in doc.spans if _KEY.fullmatch(key)]:
         del doc.spans[key]
+    meta = {"meta": dict(result.meta)} if result.meta else {}  # rewriting needs its language
     for number, record in enumerate(result.to_dict()["entities"], 1):
         label = (record["type"] or "").upper()
         spans = [_covering(doc, m["start"], m["end"], label) for m in record["mentions"]]
         # Coarse tokens may give two mentions one span.
         distinct = {(span.start, span.end): span for span in spans}
         key = f"{PREFIX}{number}"
-        doc.spans[key] = SpanGroup(doc, name=key, spans=distinct.values(), attrs=record | {_MARK: True})
+        doc.spans[key] = SpanGroup(
+            doc, name=key, spans=distinct.values(), attrs=record | {_MARK: True} | meta
+        )
 
 
 def _covering(doc: Doc, start: int, end: int, label: str | int = "") -> Span:
@@ -54,9 +57,12 @@ def result_of(doc: Doc) -> Result:
         keys = [key for key, group in groups.items() if _KEY.fullmatch(key) and _MARK in group.attrs]
         keys.sort(key=lambda key: groups[key].attrs["id"])
         records = [groups[key].attrs for key in keys]
+        meta = records[0].get("meta", {}) if records else {}
         kept = {record["id"] for record in records}  # the user may have deleted some groups
         records = [r | {"members": [m for m in r.get("members", ()) if m in kept]} for r in records]
-        _results[doc] = _Read(Result.from_dict({"text": doc.text, "entities": records}), keys, seen)
+        _results[doc] = _Read(
+            Result.from_dict({"text": doc.text, "entities": records, "meta": meta}), keys, seen
+        )
     return _results[doc].result
 
 
