@@ -24,8 +24,9 @@ if TYPE_CHECKING:
     from cistell.training import train
     from cistell.training.teaching import teach
 
-# ONNX Runtime reports its use to Microsoft unless this is set before it is imported.
+# ONNX Runtime and Hugging Face's client report on their use unless these are set before they are imported.
 os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")
+os.environ.setdefault("HF_HUB_DISABLE_TELEMETRY", "1")
 
 # Imported on first use, so that scoring a file or asking for help loads no model code.
 _MODULES = {

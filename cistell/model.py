@@ -120,6 +120,15 @@ def check_destination(folder: Path) -> None:
 def write_model(model: Model, folder: Path) -> None:
     """Save all of the model or none of it. A card that stands in the folder is kept."""
     check_destination(folder)
+    try:
+        _write(model, folder)
+    except OSError as error:
+        raise CistellError(
+            f"Cannot save in {folder}: {error.strerror or error}. Choose another place."
+        ) from None
+
+
+def _write(model: Model, folder: Path) -> None:
     manifest: dict[str, Any] = {
         "cistell_format": FORMAT,
         "config": model.config.to_dict(),

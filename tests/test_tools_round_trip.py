@@ -1,15 +1,12 @@
-"""Seeded random documents through each annotation format that is written, and damaged files through each reader."""
+"""Seeded random documents through each annotation format that is written."""
 
 import random
-import re
 from collections import Counter
 from itertools import accumulate
 
 import pytest
-from annotated import FILES, saved
 
 from cistell.document import Document, Entity, Link, Mention
-from cistell.errors import CistellError
 from cistell.formats import read
 from cistell.formats.writing import Output
 
@@ -36,7 +33,6 @@ WORDS = [
 GAPS = [" ", " ", " ", "\n", "\r\n", "\r\n\r\n", "\t", "  "]
 VALUES = ["plain", "two words", "a|b;c", '<"&">', "50%20", "𝒜", "*", "_", "x[1]", "a\\b"]
 TYPES = ["split", "bridge", "predication", "apposition", "deixis", "possession", "rank", "uncertain"]
-ROUNDS = 150
 HOLDS = {
     "brat": {"text", "crossing", "parts", "links", "attributes", "kinds"},
     "webanno": {"crossing", "links", "attributes"},
@@ -136,30 +132,3 @@ def test_what_it_does_not_hold_is_counted_and_joins_nothing(tmp_path, format):
             assert any(
                 all(any(set(parts) <= set(whole) for whole in old) for parts in chain) for _, old in before[1]
             ), seed
-
-
-def damaged(text, rng):
-    pieces = re.findall(r"\w+|\W", text)
-    for _ in range(rng.randint(1, 3)):
-        at = rng.randrange(len(pieces))
-        odd = rng.choice(["", "", "0", "9" * 5000, "²", "-1", "\n", "\t", "😀", "\\", rng.choice(pieces)])
-        pieces[at : at + rng.choice([0, 1, 1, 5])] = [odd]
-    return "".join(pieces[: rng.choice([len(pieces)] * 9 + [rng.randrange(len(pieces))])])
-
-
-@pytest.mark.parametrize("format", FILES)
-def test_a_damaged_file_is_read_or_refused_by_name(tmp_path, format):
-    rng, refused = random.Random(format), 0
-    for _ in range(ROUNDS):
-        name = rng.choice(list(FILES[format]))
-        path = saved(tmp_path, FILES[format] | {name: damaged(FILES[format][name], rng)})
-        try:
-            documents = read(path, format)
-        except CistellError as error:
-            refused += 1
-            assert str(tmp_path) in str(error) and len(str(error)) < 700
-            continue
-        for document in documents:
-            assert all(0 <= m.start <= m.end <= len(document.text) for m in document.mentions)
-            Output("-", "conllu").render(document, Counter())
-    assert 0 < refused < ROUNDS

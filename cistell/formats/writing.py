@@ -134,8 +134,9 @@ class Output:
         except BrokenPipeError:
             raise  # the reader has seen enough, which is for the command line to pass over in silence
         except OSError as error:
+            place = "standard output" if self.name == "-" else self.name
             raise CistellError(
-                f"Cannot write {self.name}: {error.strerror or error}. Choose another place."
+                f"Cannot write {place}: {error.strerror or error}. Choose another place."
             ) from None
 
     def _to_folder(self, folder: Path, files: Iterable[tuple[str, str]]) -> None:

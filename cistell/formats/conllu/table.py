@@ -140,8 +140,8 @@ def is_row(line: str) -> bool:
 def _tidy(text: str) -> str:
     """Mend what has one meaning: stray blanks, empty cells, spaces for tabs, and only ID and FORM."""
     lines: list[str] = []
-    row = 0
-    for raw in text.split("\n"):
+    row, width, given = 0, 0, text.split("\n")
+    for number, raw in enumerate(given, 1):
         line = raw.lstrip("\ufeff").strip()
         if not is_row(raw):
             lines.append(line)
@@ -157,6 +157,11 @@ def _tidy(text: str) -> str:
         is_shifted = len(cells) < WIDTH and re.search(r"Entity=|SpaceAfter", line)
         if not 2 <= len(cells) <= WIDTH or is_shifted:
             raise Malformed(f"{len(cells)} columns, where CoNLL-U has {WIDTH}. Separate them by tabs.", row)
+        if len(cells) < WIDTH == width and number == len(given):
+            raise Malformed(
+                "the file ends in the middle of this line. Copy it again, or complete the line.", row
+            )
+        width = len(cells)
         lines.append("\t".join(cells + ["_"] * (WIDTH - len(cells))))
         row += 1
     return "\n".join(lines)
