@@ -319,7 +319,8 @@ def test_standard_output_is_utf8_in_any_locale():
 def test_text_for_people(capsys):
     write(spanned("Bo fed his cat\x1b[2J.", [(0, 2), (7, 10)], [(7, 14)], [(3, 3)]), "-")
     assert (
-        capsys.readouterr().out == "[Bo]1 [∅]3 fed [[his]1 cat]2\\x1b[2J.\n\n1. Bo | his\n2. his cat\n3. ∅\n"
+        capsys.readouterr().out
+        == "[Bo]1 [∅]3 fed [[his]1 cat]2\\x1b[2J.\n\n1. Bo | his\n2. his cat\n3. ∅ (fed his cat)\n"
     )
     write([spanned("a b c", [(0, 3)], [(2, 5)]), Document("", "none")], "-")
     assert capsys.readouterr().out == (

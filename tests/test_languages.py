@@ -1,12 +1,16 @@
 """The models for other languages than English, and the warning of a model that does not fit."""
 
 import warnings
+from importlib.util import find_spec
 
 import pytest
+from support import need
 
 import cistell
 from cistell.languages import load_language
 from cistell.languages.identifying import likelier_language
+from cistell.model import Model
+from cistell.resolver import Resolver
 
 TEXTS = {
     "en": "The doctor said that she would come back in the morning with her sister.",
@@ -31,3 +35,32 @@ def test_the_warning_names_the_model_to_use_and_spares_foreign_names():
         resolver(TEXTS["de"])
     with warnings.catch_warnings(action="error"):
         resolver("Juan de la Cruz read Cien Años de Soledad to Anna van der Berg, and she liked it.")
+
+
+@pytest.mark.parametrize(
+    ("code", "text", "chain"),
+    [
+        ("es", "María compró un coche. Ella lo conduce con su hermano.", ["María", "Ella", "su"]),
+        ("ca", "La Maria va comprar un cotxe. Ella el condueix cada dia.", ["La Maria", "Ella"]),
+        ("fr", "Marie a acheté une voiture. Elle la conduit avec son frère.", ["Marie", "Elle", "son"]),
+        ("de", "Maria kaufte ein Auto. Sie fährt mit ihrem Bruder.", ["Maria", "Sie", "ihrem"]),
+        ("nl", "Maria kocht een auto. Zij rijdt met haar broer.", ["Maria", "Zij", "haar"]),
+    ],
+)
+def test_the_classic_analyser_finds_the_mentions(code, text, chain):
+    config = cistell.load_config(f"classic-{code}")
+    need(find_spec(config.analyser.pipeline), f"needs python -m spacy download {config.analyser.pipeline}")
+    result = Resolver(
+        Model(config.updated({"growth": {"strategy": "singletons"}, "singletons": True}), (config.scheme,))
+    )(text)
+    assert {*chain} <= {mention.text for mention in result.mentions}
+
+
+def test_the_classic_analyser_finds_zeros_and_enclitics():
+    config = cistell.load_config("classic-es").updated(
+        {"growth": {"strategy": "singletons"}, "singletons": True}
+    )
+    need(find_spec("es_core_news_md"), "needs python -m spacy download es_core_news_md")
+    result = Resolver(Model(config, ("ancora",)))(text := "Luis compró un libro. Quería dárselo a Ana.")
+    assert [m.start for m in result.mentions if m.is_zero] == [text.index("Quería")]
+    assert "lo" in [mention.text for mention in result.mentions]

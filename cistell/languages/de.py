@@ -2,9 +2,10 @@
 
 import re
 from collections.abc import Iterator, Mapping, Sequence
+from functools import partial
 
 from cistell.languages.traits import Traits
-from cistell.languages.typography import token_pattern
+from cistell.languages.typography import any_listed, token_pattern
 
 # Applied in turn. They join the cases of one noun; a plural may keep a lemma of its own, as it seldom corefers
 # with its singular. Endings that are commoner in names (Hansen, München, Italien, Paris, Markus) stay.
@@ -38,9 +39,7 @@ def stems(form: str, part: str) -> Iterator[str]:
 
 
 def tokens(lists: Mapping[str, Sequence[str]]) -> re.Pattern[str]:
-    def any_of(section: str) -> str:
-        return f"(?i:{'|'.join(map(re.escape, lists[section]))})"
-
+    any_of = partial(any_listed, lists)
     special = (
         r"(?:[A-Za-zÄÖÜäöü]\.){2,8}+",
         rf"(?=\w{{2,6}}+\.){any_of('abbreviations')}\.(?!\.)",

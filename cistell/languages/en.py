@@ -2,9 +2,10 @@
 
 import re
 from collections.abc import Iterator, Mapping, Sequence
+from functools import partial
 
 from cistell.languages.traits import Traits
-from cistell.languages.typography import token_pattern
+from cistell.languages.typography import any_listed, token_pattern
 
 _ENDINGS = {
     "noun": (("s", ""), ("es", ""), ("ies", "y"), ("men", "man")),
@@ -39,9 +40,7 @@ def guess_singular(form: str) -> str:
 
 
 def tokens(lists: Mapping[str, Sequence[str]]) -> re.Pattern[str]:
-    def any_of(section: str) -> str:
-        return f"(?i:{'|'.join(map(re.escape, lists[section]))})"
-
+    any_of = partial(any_listed, lists)
     special = (
         r"(?:[A-Za-z]\.){2,8}+|(?i:ph\.d\.)",
         rf"(?=[A-Za-z]{{2,6}}+\.){any_of('abbreviations')}\.(?!\.)",

@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping, Sequence
 
 _PLAIN = str.maketrans(
     dict.fromkeys("“”„‟«»″＂", '"')
@@ -40,6 +40,11 @@ def normalise(form: str) -> str:
         return form
     plain = unicodedata.normalize("NFC", form).translate(_PLAIN) or form
     return _ESCAPES.get(plain.upper(), plain)
+
+
+def any_listed(lists: Mapping[str, Sequence[str]], section: str) -> str:
+    """A pattern for the words of one section, in any case."""
+    return f"(?i:{'|'.join(map(re.escape, lists[section]))})"
 
 
 def token_pattern(special: Iterable[str], *, prefix: str, clitic: str) -> re.Pattern[str]:

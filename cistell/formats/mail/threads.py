@@ -1,7 +1,7 @@
 """From the letters of a mailbox to threads, in which each message stands once."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Hashable, Iterable, Sequence
 from datetime import UTC, datetime, timedelta
 
 from cistell.formats.catalogue import LeftOut
@@ -11,6 +11,7 @@ from cistell.formats.mail.habits import is_marked, topic
 from cistell.formats.mail.letters import Letter, Line
 from cistell.formats.mail.people import Cast, natural, own_words
 from cistell.formats.mail.quoting import split
+from cistell.formats.partition import Partition
 
 _MOMENT = timedelta(milliseconds=1)
 _TAG = re.compile(r"\[([^\[\]]{1,30})\]|([^\W\d_]{1,20}) ?[:>]")
@@ -31,26 +32,20 @@ def threads(letters: Sequence[Letter]) -> list[list[Letter]]:
     times = _times(letters)
     ordered = sorted(letters, key=times.__getitem__)
     present = {letter.id for letter in letters}
-    joined: dict[object, object] = {}
-
-    def root(key: object) -> object:
-        while (above := joined.setdefault(key, key)) != key:
-            joined[key] = key = joined.setdefault(above, above)
-        return key
-
+    joined = Partition()
     latest: dict[tuple[str, str], Letter] = {}
     for letter in ordered:
         subject = topic(letter.subject).casefold()
         keys = [(subject, (party.address or party.name or "").lower()) for party in letter.parties if subject]
-        others: list[object] = [letter.id, letter.quoter, *letter.references]
+        others: list[Hashable] = [letter.id, letter.quoter, *letter.references]
         if (subject != letter.subject.casefold() or not letter.id) and present.isdisjoint(letter.references):
             others += sorted((latest[key] for key in keys if key in latest), key=times.__getitem__)[-1:]
         for other in filter(None, others):
-            joined[root(letter)] = root(other)
+            joined.join(letter, other)
         latest.update(dict.fromkeys(keys, letter))
     found: dict[object, list[Letter]] = {}
     for letter in ordered:
-        found.setdefault(root(letter), []).append(letter)
+        found.setdefault(joined.find(letter), []).append(letter)
     return list(found.values())
 
 

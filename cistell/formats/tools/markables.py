@@ -10,6 +10,7 @@ from cistell.document import Document, Entity, Link, Mention, Span
 from cistell.formats.catalogue import LeftOut
 from cistell.formats.chains import MAX_DEPTH
 from cistell.formats.conllu.entity import KINDS
+from cistell.formats.partition import Partition
 from cistell.formats.source import Source
 from cistell.formats.tools.relations import IDENTITY
 
@@ -89,18 +90,11 @@ class Annotation:
         return replace(document, entities=entities, links=ordered, source=self.source.name)
 
     def _roots(self) -> dict[str, Hashable]:
-        parent: dict[Hashable, Hashable] = {}
-
-        def find(item: Hashable) -> Hashable:
-            while (above := parent.get(item, item)) != item:
-                parent[item] = item = parent.get(above, above)
-            return item
-
+        chains = Partition()
         named = [(id, (markable.chain,)) for id, markable in self.markables.items() if markable.chain]
         for one, other in (*named, *(r[2:4] for r in self.relations if r.type == IDENTITY)):
-            top = find(other)
-            parent[find(one)] = top
-        return {id: find(id) for id in self.markables}
+            chains.join(one, other)
+        return {id: chains.find(id) for id in self.markables}
 
     def _mentions(self, document: Document) -> dict[str, Mention]:
         text, mentions, covered = document.text, {}, 0

@@ -55,10 +55,10 @@ def lexicon(reader: Any, source: Path, lists: Lists) -> Lexicon:
         words[first] = list(dict.fromkeys([word, *words[first]]))
 
     def names(synset: Synset) -> list[str]:
-        """First the words whose commonest sense it is; of those, the ones with many senses, which are common."""
+        """First the words whose commonest sense it is."""
         own = senses[_PARTS[synset.pos()]]
         listed = dict.fromkeys(words.get(synset) or synset.lemma_names())
-        return sorted(listed, key=lambda word: (own.get(word, [None])[0] != synset, -len(own.get(word, ()))))
+        return sorted(listed, key=lambda word: own.get(word, [None])[0] != synset)
 
     return Lexicon(
         {part: dict(sorted(each.items())) for part, each in senses.items()},
