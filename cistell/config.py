@@ -75,6 +75,8 @@ class CorpusSettings:
     share: float = _between(1.0, 0, 1)
     partial: bool = False
     drills: int = _between(0, 0)
+    teacher: str = ""
+    singletons: bool = False
 
 
 @dataclass(frozen=True)

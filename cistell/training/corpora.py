@@ -12,9 +12,11 @@ from cistell.config import Config, CorpusSettings, load_config
 from cistell.document import Document
 from cistell.errors import CistellError, CistellWarning
 from cistell.evaluation import check_key
-from cistell.formats import read
+from cistell.formats import read, with_tokens
 from cistell.languages import load_language
 from cistell.parts import check
+from cistell.progress import progress
+from cistell.resolver import load
 
 CORPORA_VARIABLE = "CISTELL_CORPORA"
 _FILES_NAMED = 5
@@ -98,7 +100,8 @@ def configured_corpora(config: Config) -> list[Corpus]:
     """The corpora that a config lists."""
     if not config.corpora:
         raise CistellError(f"The config {config.name!r} lists no corpora. Name one: cistell train CORPUS ...")
-    return [_configured(settings, config) for settings in config.corpora]
+    # A teacher's config may extend its pupil's, and it has nothing to learn from itself.
+    return [_configured(settings, config) for settings in config.corpora if settings.teacher != config.name]
 
 
 def configured_dev(config: Config) -> list[tuple[str, str, list[Document]]]:
@@ -117,7 +120,16 @@ def _configured(listed: CorpusSettings, config: Config) -> Corpus:
 
         return Corpus(settings, generate(load_language(settings.language), settings.drills, config.seed))
     train = [doc for doc in _read(settings.train) if doc.meta.get("genre") not in settings.exclude_genres]
+    if settings.teacher:
+        train = taught(train, settings)
     return Corpus(settings, annotated(train), _read(settings.dev) if settings.dev else [])
+
+
+def taught(documents: list[Document], settings: CorpusSettings) -> list[Document]:
+    """The texts with the teacher's chains, in place of any that they had."""
+    teacher = load(settings.teacher, scheme=settings.scheme, singletons=settings.singletons)
+    texts = [with_tokens(document) if document.entities else document for document in documents]
+    return list(teacher.pipe(progress(texts, f"Labelling with {settings.teacher}")))
 
 
 def _read(name: str) -> list[Document]:

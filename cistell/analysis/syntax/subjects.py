@@ -69,6 +69,8 @@ def _lacks_subject(tree: Tree, verb: int) -> bool:
 
 
 def _is_finite(tree: Tree, at: int) -> bool:
+    if at + 1 in tree.words.multiword_at:
+        return False  # only infinitives, gerunds and imperatives carry pronouns, whatever the tagger says
     if tree.feats[at] == "_":
         return agreement(tree.words, at)[0] > 0
     return "VerbForm=Fin" in tree.feats[at] and "Mood=Imp" not in tree.feats[at]

@@ -91,8 +91,10 @@ def prepare(corpora: Sequence[Corpus], schemes: Sequence[str], encoder: Remember
                 key = tuple(words.tokens.forms)
                 if key not in lessons:
                     lessons[key] = _lesson(words, encoder, labels, settings.share)
-                if all(other.scheme != wanted.scheme for other in lessons[key].targets):
-                    lessons[key].targets.append(wanted)
+                lesson = lessons[key]
+                lesson.share = max(lesson.share, settings.share)
+                if (wanted.scheme, wanted.partial) not in ((t.scheme, t.partial) for t in lesson.targets):
+                    lesson.targets.append(wanted)
     return list(lessons.values())
 
 
