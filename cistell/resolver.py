@@ -10,10 +10,10 @@ from typing import Any
 import numpy as np
 
 from cistell.analysis import Analyser
-from cistell.analysis.configured import Configured
 from cistell.analysis.given import analyse, baskets_of
 from cistell.baskets import Baskets
 from cistell.config import Config, for_decoding
+from cistell.configured import Configured
 from cistell.dialogue.facts import Facts, facts_of
 from cistell.document import Document
 from cistell.errors import CistellWarning, unknown

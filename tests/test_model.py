@@ -48,7 +48,7 @@ def test_a_failed_save_changes_nothing(folder, monkeypatch, failure):
     before = contents(folder.parent)
     monkeypatch.setattr(np, "savez_compressed", fail)
     for place in (folder, folder.parent / "new"):
-        with pytest.raises(failure):
+        with pytest.raises(cistell.CistellError if failure is OSError else failure):
             small_resolver().using(strategy="weak").save(place)
     assert contents(folder.parent) == before and list(folder.parent.iterdir()) == [folder]
 

@@ -24,7 +24,12 @@ __all__ = [
 
 # Where several formats recognise a file the first wins, so those that take almost any JSON or columns come last.
 _GENERAL = ("conll2012", "conllu", "jsonlines", "batch")
-for _name in (*(found.name for found in iter_modules(__path__) if found.name not in _GENERAL), *_GENERAL):
+# Plain text comes first, since `.txt` means it and no other.
+for _name in (
+    "text",
+    *(found.name for found in iter_modules(__path__) if found.name not in _GENERAL),
+    *_GENERAL,
+):
     _module = import_module(f"{__name__}.{_name}")
     _offered = [_module.FORMAT] if hasattr(_module, "FORMAT") else getattr(_module, "FORMATS", ())
     if _offered is not FORMATS:  # which some modules import

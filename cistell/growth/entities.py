@@ -49,7 +49,7 @@ def result(baskets: Baskets, links: Links, confidence: Floats | None, config: Co
         for row, parts in groups.items()
         for part in parts
     ]
-    return finished(baskets.words, entities, sorted(split), links.typed)
+    return finished(baskets.words, entities, sorted(split) or (), links.typed)
 
 
 def _groups(links: Links, entity: list[int]) -> dict[int, list[int]]:

@@ -57,12 +57,10 @@ def result_of(doc: Doc) -> Result:
         keys = [key for key, group in groups.items() if _KEY.fullmatch(key) and _MARK in group.attrs]
         keys.sort(key=lambda key: groups[key].attrs["id"])
         records = [groups[key].attrs for key in keys]
-        meta = records[0].get("meta", {}) if records else {}
+        meta = {"meta": records[0]["meta"]} if records and "meta" in records[0] else {}
         kept = {record["id"] for record in records}  # the user may have deleted some groups
         records = [r | {"members": [m for m in r.get("members", ()) if m in kept]} for r in records]
-        _results[doc] = _Read(
-            Result.from_dict({"text": doc.text, "entities": records, "meta": meta}), keys, seen
-        )
+        _results[doc] = _Read(Result.from_dict({"text": doc.text, "entities": records} | meta), keys, seen)
     return _results[doc].result
 
 
