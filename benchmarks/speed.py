@@ -27,6 +27,8 @@ from typing import NamedTuple
 sys.modules["torch"] = None  # type: ignore[assignment]  # spaCy would import it, which a user's need not have
 import spacy
 
+del sys.modules["torch"]  # SciPy would take the placeholder for the module
+
 import cistell
 from cistell.formats import to_dict
 
@@ -38,6 +40,12 @@ PARSE = f"""import json, sys
 sys.modules["torch"] = None
 import spacy
 for doc in spacy.load("{YARDSTICK}").pipe((json.loads(line)["text"] for line in open(sys.argv[1])), batch_size=64): pass
+"""
+# A child inherits its parent's peak of memory, so a small process stands between.
+LAUNCH = """import resource, subprocess, sys
+subprocess.run(sys.argv[1:], stdout=subprocess.DEVNULL, check=True)
+used = resource.getrusage(resource.RUSAGE_CHILDREN)
+print(used.ru_utime + used.ru_stime, used.ru_maxrss / 1024)
 """
 _BRIEF = 0.5  # seconds; shorter work is repeated
 
@@ -51,14 +59,11 @@ class Cost(NamedTuple):
 
 def process(*arguments: object) -> Cost:
     """What a Python process costs, from its start to its end."""
-    child = subprocess.Popen(
-        [sys.executable, *map(str, arguments)], stdout=subprocess.DEVNULL, stderr=subprocess.PIPE
-    )
-    errors = child.stderr.read()
-    _, status, used = os.wait4(child.pid, 0)
-    if status:
-        sys.exit(errors.decode())
-    return Cost(used.ru_utime + used.ru_stime, used.ru_maxrss / 1024)
+    words = [sys.executable, "-c", LAUNCH, sys.executable, *map(str, arguments)]
+    run = subprocess.run(words, capture_output=True, text=True)
+    if run.returncode:
+        sys.exit(run.stderr)
+    return Cost(*map(float, run.stdout.split()))
 
 
 def command(*arguments: object) -> Cost:

@@ -68,9 +68,11 @@ def candidates(baskets: Baskets, window: int, shortlist: Shortlist | None = None
     step = max(_PAIRS_PER_BATCH // reach, 1)
     for start in range(0, size, step):
         rows = np.arange(start, min(start + step, size))
-        earlier = recent(rows, reach)
+        earlier = near = recent(rows, reach)
         if window and shortlist:
-            earlier = shortlist(baskets, rows, earlier)
-        earlier = distinct(np.hstack([earlier, baskets.derived(indexed)[rows]]))
+            earlier = shortlist(baskets, rows, near)
+        if earlier is not near or reach < size - 1:  # in a short text the index has nothing to add
+            earlier = np.hstack([earlier, baskets.derived(indexed)[rows]])
+        earlier = distinct(earlier)
         found = earlier >= 0
         yield Pairs(baskets, earlier[found], np.repeat(rows, found.sum(axis=1)))
