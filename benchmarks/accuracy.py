@@ -13,6 +13,7 @@ import numpy as np
 from cases import everyday, gap_scores, holds
 
 import cistell
+from cistell.configured import Configured
 from cistell.growth import Evidence
 from cistell.growth.confidence import confidence
 from cistell.training.memorising import Labelled, labelled
@@ -53,13 +54,15 @@ def variations(
     others = {name: resolver.using(strategy=name) for name in ("strong", "super-strong", "best", "weak")}
     others["no score axis"] = without_score(resolver)
     for name, other in others.items():
-        yield name, cistell.score(key, [other.decide(Evidence(b, other.memory)) for b, _ in found]).conll
+        # The rules for typed links add mentions only for the strategy that they correct.
+        baskets = (b for b, _ in found) if other.config == resolver.config else other.analyse(key)
+        yield name, cistell.score(key, [other.decide(Evidence(b, other.memory)) for b in baskets]).conll
 
 
 def figures(model: cistell.Resolver, corpora: Path) -> Iterator[tuple[str, float]]:
     for corpus, scheme in DEV_SETS.items():
         key, resolver = cistell.read(corpora / corpus / "dev.conllu.gz"), model.using(scheme=scheme)
-        found = list(labelled(resolver.analyser, key, scheme, "predicted"))
+        found = list(labelled(Configured(resolver.analyser, resolver.config), key, scheme, "predicted"))
         response = [resolver.decide(Evidence(baskets, resolver.memory)) for baskets, _ in found]
         scores = cistell.score(key, response)
         yield f"{corpus}, {scores.match} match", scores.conll

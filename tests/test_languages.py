@@ -4,9 +4,12 @@ import warnings
 from importlib.util import find_spec
 
 import pytest
-from support import need
+from cases import everyday, holds
+from mail import scored
+from support import ROOT, need
 
 import cistell
+from cistell.formats import FORMATS
 from cistell.languages import load_language
 from cistell.languages.identifying import likelier_language
 from cistell.model import Model
@@ -64,3 +67,28 @@ def test_the_classic_analyser_finds_zeros_and_enclitics():
     result = Resolver(Model(config, ("ancora",)))(text := "Luis compró un libro. Quería dárselo a Ana.")
     assert [m.start for m in result.mentions if m.is_zero] == [text.index("Quería")]
     assert "lo" in [mention.text for mention in result.mentions]
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("code", ["es", "ca", "fr", "de", "nl"])
+def test_a_shipped_model_resolves_everyday_prose(code):
+    resolver = cistell.load(code)
+    cases = everyday(code, "held-out")
+    assert sum(holds(case, resolver(case["input"])) for case in cases) >= 0.85 * len(cases)
+
+
+@pytest.mark.slow
+def test_zeros_and_clitics_in_raw_spanish(tmp_path):
+    result = cistell.load("es")(text := "María compró un libro. Quería dárselo a su hermano.")
+    assert [m.kind for m in result.entity_at(0).mentions] == ["name", "zero", "pronoun"]
+    assert [m.text for m in result.entity_at(text.index("libro")).mentions] == ["un libro", "lo"]
+    assert result.rewrite() == "María compró un libro. María quería dárselo a su hermano."
+    for format in (name for name, each in FORMATS.items() if each.writer):
+        with warnings.catch_warnings(action="ignore"):
+            cistell.write([result], f"{tmp_path}/{format}/", format)
+
+
+@pytest.mark.slow
+def test_french_threads_set_aside(tmp_path):
+    found = scored(ROOT / "tests" / "mail" / "held-out.txt", "fr", cistell.load("fr"), tmp_path)
+    assert sum(outcome.right for outcome in found) >= 0.9 * len(found) > 50

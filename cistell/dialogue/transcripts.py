@@ -21,11 +21,6 @@ _LABEL = re.compile(
     rf"(?: ?(?:\([^()\n]{{1,40}}\)|\[[^\[\]\n]{{1,40}}\]|{_CLOCK})|, [A-Z][A-Z .'-]{{1,50}}+)?"
     r"\*{0,2}[ \xa0\u202f]?:\*{0,2}(?=\s)"
 )
-# Plays set a name in capitals, alone or before a full stop.
-_BILLING = re.compile(
-    r"(?P<name>[A-ZÀ-Þ][A-ZÀ-Þß'’-]++(?:\.?+ [A-ZÀ-Þ][A-ZÀ-Þß'’-]++){0,3})(?:[.,](?!\S)|(?=[ \t]*+\r?$))",
-    re.M,
-)
 _LINE = re.compile(r"^[\ufeff \t]*+(?=\S)", re.MULTILINE)
 _SENTENCE = re.compile(r"[.?!…][ ]+(?=[^\W\d])")
 _WORD = re.compile(r"[^\W\d_]+")
@@ -91,38 +86,28 @@ def _pasted(text: str) -> list[Message]:
 
 
 def _transcript(document: Document, language: Language) -> list[Message]:
+    """A play's names in capitals are left to the model, since its stage directions stand among the speeches."""
     text, tokens = document.text, document.tokens
-    openings = [found.end() for found in _LINE.finditer(text)]
-    sentences = {
-        tokens.starts[s.first]: tokens.ends[s.stop - 1]
-        for s in document.sentences
-        if tokens and s.first < s.stop
-    }
-    openings = sorted({*openings, *sentences})
-    labels = _labels(_LABEL, text, openings)
+    if text.count(":") < 2:
+        return []
+    openings = {found.end() for found in _LINE.finditer(text)}
+    openings.update(tokens.starts[s.first] for s in document.sentences if tokens and s.first < s.stop)
+    labels = _labels(text, sorted(openings))
     if len(labels) == 1 and not text[: labels[0].start].strip():  # the turns may share one line
-        labels = _labels(
-            _LABEL, text, sorted({*openings, *(found.end() for found in _SENTENCE.finditer(text))})
-        )
-    speakers = _speakers(labels, language, sure_of_names=True)
-    if not _is_dialogue(speakers, text, language):
-        billed = (_BILLING.match(text, at, sentences.get(at, len(text))) for at in openings)
-        labels = [_Label(found.start(), found.end(), found["name"]) for found in billed if found]
-        speakers = _speakers(labels, language, sure_of_names=False)
-        if len(speakers) < 4 or not _is_dialogue(speakers, text, language):
-            return []
-    return _turns(speakers, text)
+        labels = _labels(text, sorted({*openings, *(found.end() for found in _SENTENCE.finditer(text))}))
+    speakers = _speakers(labels, language)
+    return _turns(speakers, text) if _is_dialogue(speakers, text, language) else []
 
 
-def _labels(shape: re.Pattern[str], text: str, openings: Sequence[int]) -> list[_Label]:
+def _labels(text: str, openings: Sequence[int]) -> list[_Label]:
     labels: list[_Label] = []
     for at in openings:
-        if (not labels or labels[-1].end <= at) and (found := shape.match(text, at)):
+        if (not labels or labels[-1].end <= at) and (found := _LABEL.match(text, at)):
             labels.append(_Label(at, found.end(), found["name"]))
     return labels
 
 
-def _speakers(labels: Sequence[_Label], language: Language, *, sure_of_names: bool) -> list[_Label]:
+def _speakers(labels: Sequence[_Label], language: Language) -> list[_Label]:
     """The labels that name people; none unless two are plainly people's, or take turns."""
     counts = Counter(label.name for label in labels)
     plain, possible = set[str](), set[str]()
@@ -148,7 +133,7 @@ def _speakers(labels: Sequence[_Label], language: Language, *, sure_of_names: bo
                 possible.add(name)
     speakers = [label for label in labels if label.name in plain or label.name in possible]
     order = [name for name, _ in groupby(label.name for label in speakers)]
-    return speakers if (sure_of_names and len(plain) > 1) or len(order) > len({*order}) > 1 else []
+    return speakers if len(plain) > 1 or len(order) > len({*order}) > 1 else []
 
 
 def _is_dialogue(labels: Sequence[_Label], text: str, language: Language) -> bool:

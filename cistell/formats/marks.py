@@ -48,7 +48,7 @@ def marks(entities: Iterable[Entity], cuts: Sequence[int] = ()) -> Iterator[Mark
             yield Mark(at, False, piece.entity, piece.mention, piece.end > at or piece.goes_on)
             if piece.end > at:
                 opening.append(piece._replace(resumes=True))
-        for piece in sorted(opening, key=lambda piece: (-piece.end, piece.entity.id)):
+        for piece in sorted(opening, key=lambda piece: (piece.end > at, -piece.end, piece.entity.id)):
             yield Mark(at, True, piece.entity, piece.mention, piece.resumes, piece.end == at)
             if piece.end > at:
                 stack.append(piece)
