@@ -5,13 +5,16 @@ import re
 from collections import Counter
 
 import pytest
+import spacy
 from annotated import FILES, saved
+from cases import everyday
 from support import ROOT
 
 import cistell
 from cistell.errors import CistellError
 from cistell.formats import FORMATS
 from cistell.formats.writing import Output
+from cistell.spacy_component.chains import annotate
 
 pytestmark = pytest.mark.filterwarnings("ignore::cistell.errors.CistellWarning")
 
@@ -86,3 +89,17 @@ def test_any_text_gives_sound_entities_in_every_format(resolver, scheme, rounds)
         assert all(link.source != link.target for link in result.links), text
         assert cistell.Result.from_json(result.to_json()).to_dict() == result.to_dict(), text
         Output("out/", rng.choice(writers)).render(result, Counter())
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("code", ["es", "ca", "fr", "de", "nl"])
+def test_any_text_in_another_language_is_written_in_every_format(code):
+    rng, resolver, nlp = random.Random(code), cistell.load(code), spacy.blank("xx")
+    texts = [case["input"] for case in everyday(code, "tuning")]
+    for _ in range(120):
+        text = damaged("\n".join(rng.sample(texts, 2)), rng, 6)[rng.choice([0, 0, 6]) :]
+        result = resolver(text)
+        assert all(text[m.start : m.end] == m.text for m in result.mentions), text
+        annotate(nlp(text), result)
+        for name in (name for name, format in FORMATS.items() if format.writer):
+            Output("out/", name).render(result, Counter())

@@ -4,6 +4,8 @@ import random
 from dataclasses import replace
 
 import pytest
+import spacy
+from chaining import chained
 
 import cistell
 from cistell.analysis.encoder.analyser import tokenised
@@ -11,6 +13,7 @@ from cistell.attributes import Number
 from cistell.document import Entity, Mention
 from cistell.empty_nodes import parents, with_empty_nodes, without_empty_nodes
 from cistell.languages import load_language
+from cistell.spacy_component.chains import annotate
 from cistell.words import Words
 from cistell.zeros import agreement, found_zero, given_zeros
 
@@ -72,3 +75,9 @@ def test_people_see_a_zero(format, tmp_path):
     words = words_of("Ana entró. Tenía frío.")
     cistell.write(with_zeros(words, [3]), tmp_path / "shown", format)
     assert "∅" in (tmp_path / "shown").read_text(encoding="utf-8")
+
+
+def test_a_zero_is_an_empty_span_in_spacy_even_at_the_start():
+    doc = spacy.blank("xx")("Entró. Tenía frío.")
+    annotate(doc, cistell.Result.of(chained("[1 ]Entró. [1 ]Tenía frío.")))
+    assert [(span.start, span.end) for span in doc.spans["coref_clusters_1"]] == [(0, 0), (2, 2)]

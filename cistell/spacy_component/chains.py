@@ -46,6 +46,9 @@ def annotate(doc: Doc, result: Result) -> None:
 
 
 def _covering(doc: Doc, start: int, end: int, label: str | int = "") -> Span:
+    if start == end:  # a zero stands before the word that follows it
+        following = _covering(doc, start, start + 1).start
+        return Span(doc, following, following, label)
     return cast(Span, doc.char_span(start, end, label, alignment_mode="expand"))
 
 
