@@ -9,7 +9,7 @@ import sys
 from pathlib import Path
 
 import pytest
-from support import ROOT
+from support import ROOT, need
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 # Blocks that install, or need a corpus or a cluster, are marked in the page.
@@ -41,6 +41,8 @@ def test_examples_run(page, tmp_path):
     run = subprocess.run(
         command, cwd=tmp_path, env=environment, stdin=subprocess.DEVNULL, capture_output=True, text=True
     )
+    lacks_parser = run.returncode and "spacy download en_core_web_sm" in run.stderr
+    need(not lacks_parser, "needs a pipeline: python -m spacy download en_core_web_sm")
     assert run.returncode == 0, run.stderr
 
 
