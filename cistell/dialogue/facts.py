@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from cistell.arrays import among
 from cistell.attributes import Gender, Kind, Number
 from cistell.baskets import Baskets
 from cistell.dialogue.scene import Hearer, Scene, scene_of
@@ -65,7 +66,7 @@ class Facts:
     def _pronouns(self) -> None:
         b, scene = self._baskets, self._scene
         number = np.where(b.kind == Kind.ZERO, b.number, b.words.listed("number", b.head))
-        gendered = np.isin(b.gender, (Gender.MASCULINE, Gender.FEMININE)) & (b.stop - b.first == 1)
+        gendered = among(b.gender, (Gender.MASCULINE, Gender.FEMININE)) & (b.stop - b.first == 1)
         single = b.is_pronoun & ~b.coordinated & (number != Number.PLURAL) & (b.quotation == 0)
         for row in np.flatnonzero(single & ((b.person < 3) | gendered)).tolist():
             offset, singular = int(self._starts[b.head[row]]), number[row] == Number.SINGULAR

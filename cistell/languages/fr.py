@@ -8,7 +8,6 @@ from cistell.languages.typography import token_pattern
 
 _IMPERFECT = "ais ait ions iez aient ant"
 _FUTURE = "rai ras ra rons rez ront rais rait rions riez raient"
-_PARTICIPLE = ("", "e", "s", "es")
 # What replaces each of some endings.
 _ENDINGS = {
     "noun": (("", "s x"), ("al", "aux"), ("ail", "aux")),

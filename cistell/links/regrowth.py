@@ -39,9 +39,7 @@ class Regrowth:
     def entities(self) -> list[int]:
         """For each basket, the first of its entity. Ask once for each pass over the text: it takes linear time."""
         if self._entities is None:
-            self._entities = first = list[int]()
-            for row, above in enumerate(self.antecedent):
-                first.append(row if above < 0 else first[above])
+            self._entities = Links(np.array(self.antecedent, dtype=np.int64)).entities().tolist()
         return self._entities
 
     def point(self, row: int, antecedent: int, rule: str) -> None:
@@ -86,9 +84,10 @@ class Regrowth:
         """`That`, as the subject of a new sentence, does not stand for a plural or a time."""
         b = self.baskets
         for row in (self._rows.get(tie.source) for tie in self._ties if tie.rule == DEIXIS):
-            if row is not None and (above := self.antecedent[row]) >= 0:
-                unfit = b.number[above] == Number.PLURAL or b.entity_type[above] == EntityType.TIME
-                self.point(row, -1 if unfit else above, DEIXIS)
+            if row is None or (above := self.antecedent[row]) < 0:
+                continue
+            if b.number[above] == Number.PLURAL or b.entity_type[above] == EntityType.TIME:
+                self.point(row, -1, DEIXIS)
 
     def join(self, types: Container[str]) -> None:
         """Bring each source that has no antecedent into the entity of its target."""
